@@ -1,0 +1,57 @@
+package ast
+
+import (
+	"errors"
+	"fmt"
+)
+
+// The kinds of [Error], for use with [errors.Is].
+var (
+	// ErrSyntax is any fault found before a die is rolled, unknown names included.
+	ErrSyntax = errors.New("syntax error")
+	// ErrIncomplete is a syntax error that more text could mend. It is also an [ErrSyntax].
+	ErrIncomplete = fmt.Errorf("%w: incomplete input", ErrSyntax)
+	// ErrRun is a fault of the running program, such as division by zero.
+	ErrRun = errors.New("run-time error")
+	// ErrLimit means that a limit was passed. The message names it.
+	ErrLimit = errors.New("limit exceeded")
+	// ErrInexact means that a figure had to be exact and could not be.
+	ErrInexact = errors.New("cannot compute exactly")
+	// ErrCanceled means that the context ended. The context's error is the cause.
+	ErrCanceled = errors.New("canceled")
+	// ErrHost means that a host's function failed or panicked. Its error is the cause.
+	ErrHost = errors.New("host function failed")
+)
+
+// A Diagnostic is a message about a place in a program. On its own it is a
+// note: a warning that does not stop the program.
+type Diagnostic struct {
+	File    string
+	Line    int    // from 1
+	Column  int    // from 1, in characters
+	Length  int    // how many characters of that line are meant
+	Excerpt string // the whole line
+	Message string
+	Hint    string // what to write instead; may be empty
+}
+
+// An Error is a fault in a program or its run, with its place.
+type Error struct {
+	Diagnostic
+	Kind  error        // one of the Err variables
+	Cause error        // the host's or the context's error, or nil
+	Calls []Diagnostic // the calls in progress, innermost first
+}
+
+// Error returns the position and the message on one line.
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
+}
+
+// Unwrap returns the kind, and the cause if there is one.
+func (e *Error) Unwrap() []error {
+	if e.Cause == nil {
+		return []error{e.Kind}
+	}
+	return []error{e.Kind, e.Cause}
+}
