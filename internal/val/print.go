@@ -1,0 +1,77 @@
+package val
+
+import (
+	"strconv"
+	"unicode/utf8"
+)
+
+// String returns v as it prints. A pool, which a program never prints, is shown
+// as a group.
+func (v Value) String() string {
+	if v.ref == nil {
+		return strconv.FormatInt(v.n, 10)
+	}
+	return string(v.Append(nil))
+}
+
+// Append appends v as it prints.
+func (v Value) Append(buf []byte) []byte {
+	switch v.Kind() {
+	case KindNumber:
+		num, den, ok := v.Fraction()
+		if !ok {
+			return append(buf, v.ref.rat.RatString()...)
+		}
+		if buf = strconv.AppendInt(buf, num, 10); den != 1 {
+			buf = strconv.AppendInt(append(buf, '/'), den, 10)
+		}
+		return buf
+	case KindBool:
+		return strconv.AppendBool(buf, v.n != 0)
+	case KindText:
+		return append(buf, v.ref.text...)
+	case KindTuple:
+		buf = append(buf, '(')
+		for i, item := range v.ref.items {
+			if buf = comma(buf, i); v.ref.names != nil {
+				buf = append(append(buf, v.ref.names[i]...), ": "...)
+			}
+			buf = item.Append(buf)
+		}
+		return append(buf, ')')
+	case KindPool:
+		buf = append(buf, '{')
+		for i, run := range v.ref.runs {
+			if buf = run.Face.Append(comma(buf, i)); run.Count > 1 {
+				buf = strconv.AppendInt(append(buf, ": "...), int64(run.Count), 10)
+			}
+		}
+		return append(buf, '}')
+	default:
+		return strconv.AppendInt(append(buf, '#'), v.n, 10)
+	}
+}
+
+func comma(buf []byte, i int) []byte {
+	if i > 0 {
+		return append(buf, ", "...)
+	}
+	return buf
+}
+
+// Describe names v for a message: `the number 7`, `the text "miss"`.
+func (v Value) Describe() string {
+	const longest = 40
+	kind := [...]string{"number", "boolean", "text", "tuple", "pool", "handle"}[v.Kind()]
+	if v.Bytes() > 4096 {
+		return "a large " + kind
+	}
+	text := v.String()
+	if utf8.RuneCountInString(text) > longest {
+		text = string([]rune(text)[:longest]) + "…"
+	}
+	if v.Kind() == KindText {
+		text = strconv.Quote(text)
+	}
+	return "the " + kind + " " + text
+}
