@@ -168,14 +168,20 @@ func checkTrap(t rapid.TB, nodes []Node, trapped bool) {
 	}
 }
 
+// checkVisits solves every cycle by lifting, and then every one by elimination.
 func checkVisits(t rapid.TB, nodes []Node, wanted []int32, want []*big.Rat) {
-	visits, den, err := Visits(nil, nodes, wanted)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, v := range wanted {
-		if got := new(big.Rat).SetFrac(&visits[i], den); got.Cmp(want[v]) != 0 {
-			t.Fatalf("visits to %d = %v, want %v", v, got, want[v])
+	for _, small := range []int{0, len(nodes)} {
+		s := newSweep(nil)
+		s.smallClass = small
+		visits, den, err := s.visits(nodes, wanted)
+		s.recycle()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, v := range wanted {
+			if got := new(big.Rat).SetFrac(&visits[i], den); got.Cmp(want[v]) != 0 {
+				t.Fatalf("eliminating up to %d: visits to %d = %v, want %v", small, v, got, want[v])
+			}
 		}
 	}
 }

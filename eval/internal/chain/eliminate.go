@@ -25,17 +25,18 @@ func (s *sweep) eliminate(c class) nat {
 			s.reserve(int64(k), top[t].words(), 0)
 		}
 		for r := t + 1; r < k; r++ {
-			if below := row(r); !below[t].isZero() {
-				s.reduceRow(below[t:], top[t:], r-t, s.minors[s.levels[r]])
+			if !s.matrix[r*(k+1)+t].isZero() {
+				s.reduceRow(row(r)[t:], top[t:], r-t, s.minors[s.levels[r]])
 				s.levels[r] = t + 1
 			}
 		}
 	}
 
 	// By Cramer's rule the shares are whole over the determinant.
-	var det nat
-	det, row(k - 1)[k-1] = row(k - 1)[k-1], det
-	s.shares[k-1], row(k - 1)[k] = row(k - 1)[k], nat{}
+	last := row(k - 1)
+	det := last[k-1]
+	s.shares[k-1] = last[k]
+	clear(last[k-1:])
 	for t := k - 2; t >= 0; t-- {
 		top, share := row(t), &s.shares[t]
 		s.mul(share, top[k], det)
@@ -51,10 +52,8 @@ func (s *sweep) eliminate(c class) nat {
 			s.release(&s.shares[i])
 		}
 	}
-	for i := range s.matrix {
-		if s.matrix[i].big != nil {
-			s.release(&s.matrix[i])
-		}
+	for i := 0; s.live > 0 && i < len(s.matrix); i++ {
+		s.release(&s.matrix[i])
 	}
 	return det
 }
@@ -94,9 +93,10 @@ func (s *sweep) scaleRow(row []nat, num, den nat) {
 // reduceRow clears row[0] by means of top, whose pivot is top[0].
 func (s *sweep) reduceRow(row, top []nat, diagonal int, minor nat) {
 	s.spend(wordWork * int64(len(row)))
+	unscaled := top[0] == minor // as after a certain step
 	for j := 1; j < len(row); j++ {
 		z := &row[j]
-		if z.isZero() && top[j].isZero() {
+		if top[j].isZero() && (unscaled || z.isZero()) {
 			continue
 		}
 		s.mul(z, *z, top[0])

@@ -36,7 +36,7 @@ type frame struct{ node, number, followed int32 }
 
 const (
 	graphBytes = 32 // for each node: its share of every slice of a graph
-	nodeWork   = 20 // to pass over a node
+	nodeWork   = 30 // to pass over a node
 	edgeWork   = 4  // to pass over a step
 )
 
@@ -51,7 +51,8 @@ func (g *graph) split(b *work.Budget, nodes []Node) error {
 	}
 	g.nodes, g.edges, g.first = nodes, 0, int32(len(nodes))
 	g.order, g.place, g.low = zeroed(g.order, len(nodes)), zeroed(g.place, len(nodes)), zeroed(g.low, len(nodes))
-	g.ends, g.path, g.waiting = g.ends[:0], g.path[:0], g.waiting[:0]
+	g.ends, g.path = slices.Grow(g.ends[:0], len(nodes)), slices.Grow(g.path[:0], len(nodes))
+	g.waiting = g.waiting[:0]
 	if len(nodes) == 0 {
 		return nil
 	}

@@ -32,6 +32,13 @@ func (x nat) words() int64 {
 	return work.Words(x.big.BitLen())
 }
 
+func (x nat) bitLen() int {
+	if x.big == nil {
+		return bits.Len64(x.word)
+	}
+	return x.big.BitLen()
+}
+
 // asBig returns x for reading, using the scratch space if it must.
 func (x nat) asBig(scratch *big.Int) *big.Int {
 	if x.big == nil {
@@ -54,7 +61,7 @@ type calc struct {
 
 const (
 	wordWork = 5  // an operation on machine words
-	callWork = 30 // a call into math/big, apart from its loops
+	callWork = 40 // a call into math/big, apart from its loops
 	// karatsubaWords is about where math/big starts to beat long multiplication.
 	karatsubaWords = 48
 )

@@ -203,7 +203,7 @@ func (q *candidates) Swap(i, j int) {
 	q.place[q.order[i]], q.place[q.order[j]] = int32(i), int32(j)
 }
 
-// Push is never called: the heap starts full.
+// Push completes heap.Interface. The heap starts full, so it is not called.
 func (q *candidates) Push(any) {}
 
 func (q *candidates) Pop() any {

@@ -22,13 +22,19 @@ import (
 type sweep struct {
 	graph
 	ledger
-	shares    []nat // of the members of the class in hand
-	edgesLeft int64
+	shares     []nat // of the members of the class in hand
+	edgesLeft  int64
+	smallClass int // the most members that eliminate is used for
 
 	// Scratch space for eliminate.
 	matrix, minors []nat
 	levels         []int
 }
+
+// smallClass is where lifting takes over from elimination. It is a compromise:
+// lifting is already three times faster here if every member steps to every
+// other, and still several times slower on the sparse classes that loops make.
+const smallClass = 32
 
 const (
 	sweepBytes  = graphBytes + 24 // for each node: the graph and a mass
@@ -48,7 +54,7 @@ func newSweep(b *work.Budget) *sweep {
 	if !ok {
 		s = new(sweep)
 	}
-	s.budget, s.live = b, 0
+	s.budget, s.live, s.smallClass = b, 0, smallClass
 	return s
 }
 
@@ -87,7 +93,11 @@ func (s *sweep) cross(c class) {
 		return
 	}
 	s.shares = zeroed(s.shares, c.size())
-	s.settle(s.eliminate(c))
+	if c.size() <= s.smallClass {
+		s.settle(s.eliminate(c))
+	} else {
+		s.settle(s.lift(c))
+	}
 	for i, v := range s.members(c) {
 		s.push(c, v, &s.shares[i])
 	}
