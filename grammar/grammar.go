@@ -1,0 +1,92 @@
+// Package grammar turns the text of a dice program into a syntax tree.
+//
+// It reports every fault that the text alone decides, without knowing what any
+// name means. That includes text with two plausible meanings, such as 6d10>=7,
+// which is refused with a hint that shows how to write each.
+package grammar
+
+import (
+	"errors"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/grammar/internal/lex"
+)
+
+// The limits that apply unless [Options] sets others.
+const (
+	DefaultMaxSource  = 256 << 10
+	DefaultMaxNesting = 200
+)
+
+// nestingCeiling keeps the parser's recursion far from overflowing the stack,
+// which no Go program survives.
+const nestingCeiling = 10_000
+
+// Options control [Parse]. The zero value reads the standard dialect under the
+// default limits.
+type Options struct {
+	Dialect ast.Dialect
+
+	// MaxSource is the most bytes that the text may have, before it is decoded.
+	MaxSource int
+
+	// MaxNesting is how deeply brackets, blocks, else ifs, prefix operators, ^
+	// and members may nest. A value above 10,000 counts as 10,000.
+	MaxNesting int
+}
+
+// Parse reads a program. The text is a file's bytes: UTF-8, or UTF-16 with a
+// byte order mark, with any kind of line end. The name is used in messages.
+//
+// An error is always an [*ast.Error] with a position in the text. Its Kind is
+// [ast.ErrIncomplete] if more lines could mend it, [ast.ErrLimit] if the text
+// is too long or too deep, and otherwise [ast.ErrSyntax].
+//
+// Parse is safe for concurrent use.
+func Parse(name, text string, opts Options) (*ast.File, error) {
+	file, err := parse(name, text, opts.withDefaults())
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+func parse(name, text string, opts Options) (*ast.File, *ast.Error) {
+	src, err := lex.Decode(name, text, opts.MaxSource)
+	if err != nil {
+		return nil, err
+	}
+	scanned := lex.Scan(src, opts.Dialect, opts.MaxNesting)
+	if scanned.Err != nil && errors.Is(scanned.Err.Kind, ast.ErrLimit) {
+		return nil, scanned.Err
+	}
+	// Any other fault of the lexer waits its turn: the parser may find an earlier one.
+	in := input{src: src, Result: scanned}
+	tree, err := in.parse()
+	if err != nil {
+		return nil, err
+	}
+	l := lowerer{input: in, opts: opts}
+	return l.file(tree)
+}
+
+func (o Options) withDefaults() Options {
+	if o.Dialect != ast.Dices {
+		o.Dialect = ast.Standard
+	}
+	if o.MaxSource <= 0 {
+		o.MaxSource = DefaultMaxSource
+	}
+	if o.MaxNesting <= 0 {
+		o.MaxNesting = DefaultMaxNesting
+	}
+	o.MaxNesting = min(o.MaxNesting, nestingCeiling)
+	return o
+}
+
+// Keywords returns the reserved words, in lower case. They are reserved in any case.
+func Keywords() []string { return lex.Keywords() }
+
+// IsName reports whether s can be a user's name: a word that is no keyword and
+// does not read as a die.
+func IsName(s string) bool { return lex.IsName(s) }

@@ -1,0 +1,80 @@
+package lex
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/dice/dice/ast"
+)
+
+// textPart reads a text from its opening quote, or from the } of an insert, up
+// to its closing quote (making a token of the kind closed) or its next insert
+// (making one of the kind open).
+func (l *lexer) textPart(quote rune, closed, open Kind) {
+	first := l.start
+	if closed == TextEnd {
+		first = l.pop().text
+		l.inserts--
+	}
+	var content strings.Builder
+	for l.Err == nil {
+		switch r := l.raw(); {
+		case r == closingQuote(quote):
+			l.emit(Token{Kind: closed, Content: content.String()}, value)
+			return
+		case r == '{':
+			l.emit(Token{Kind: open, Content: content.String()}, wanting)
+			l.push(frame{kind: insert, quote: quote, text: first})
+			l.inserts++
+			return
+		case r == '\\':
+			content.WriteRune(l.escape())
+		case r == '\n', r == eof:
+			l.unclosedText(first, closingQuote(quote))
+		default:
+			content.WriteRune(r)
+		}
+	}
+}
+
+func closingQuote(opening rune) rune {
+	if opening == '“' {
+		return '”'
+	}
+	return opening
+}
+
+func (l *lexer) unclosedText(start int, quote rune) {
+	hint := "end it with " + string(quote) + `; write \n for a line break`
+	if l.inserts > 0 {
+		hint = `an earlier { is still open; write \{ for a brace that inserts nothing`
+	}
+	l.failAt(ast.Span{Start: start, End: l.pos}, "this text is not closed on its line", hint)
+}
+
+func (l *lexer) escape() rune {
+	start := l.pos - len(`\`)
+	switch r := l.raw(); r {
+	case '"', '\\', '{':
+		return r
+	case 'n':
+		return '\n'
+	default:
+		l.failAt(ast.Span{Start: start, End: l.pos}, "unknown escape in a text", `the escapes are \", \\, \n and \{`)
+		return r
+	}
+}
+
+// label reads […]. Lowering decides whether it is a label or an attempt to index.
+func (l *lexer) label() {
+	l.next()
+	rest := l.text[l.pos:]
+	n := strings.IndexAny(rest, "]］\n")
+	if n < 0 || rest[n] == '\n' {
+		l.fail("this [ is not closed on its line", "a label is written 2d6[fire]")
+		return
+	}
+	l.pos += n
+	l.raw()
+	l.emit(Token{Kind: Label, Content: strings.TrimRightFunc(rest[:n], unicode.IsSpace)}, value)
+}
