@@ -8,124 +8,167 @@ import (
 	"github.com/dice/dice/internal/work"
 )
 
+// A listing tries every multiset of every source, and asks package val what
+// the questions make of it. It sees into nothing, so it can answer anything.
 type listing struct {
-	*Store
-	questions []Question
-	sources   []*View
-	rolled    []val.Value
-	named     map[*View]int
-	anonymous []int
-	next      int
-	rows      val.Index
-	weights   []big.Int
+	*roll
+	budget *work.Budget
+	rolled []val.Value // the pool of each source
+	place  int
+	stack  []val.Value // operands, above the answers so far
+	tally  tally
+
+	rows    val.Index
+	weights []big.Int
+	bytes   int64
 }
 
-// list answers questions by trying every multiset of every source.
-func (s *Store) list(questions []Question) (*Joint, error) {
-	l := listing{Store: s, questions: questions, named: map[*View]int{}}
-	nodes := 0.0
-	for _, q := range questions {
-		nodes += float64(q.Of.nodes)
+// listingCost is the work of a listing.
+func (r *roll) listingCost() int64 {
+	words := size(r.den)
+	each := float64(200 + 10*words + productCost(words/2, words/2))
+	for _, q := range r.questions {
+		cost, _ := q.Of.listingCost()
+		each += cost
 	}
-	if err := s.budget.Spend(work.Units(100 * nodes)); err != nil {
-		return nil, err
-	}
-	for _, q := range questions {
-		l.gather(q.Of)
-	}
-	cost, den := 400*nodes, big.NewInt(1)
-	for _, v := range l.sources {
-		cost *= v.Multisets()
-	}
-	if err := s.budget.Spend(work.Units(cost)); err != nil {
-		return nil, err
-	}
-	for _, v := range l.sources {
-		if v.kind == kindDice {
-			den.Mul(den, new(big.Int).Exp(v.die.Den(), big.NewInt(int64(v.n)), nil))
-		} else {
-			den.Mul(den, new(big.Int).Binomial(int64(v.known.Size()), int64(v.n)))
+	for _, v := range r.sources {
+		if each *= v.Multisets(); v.Multisets() == 0 {
+			return 0
 		}
 	}
-	l.rolled = make([]val.Value, len(l.sources))
-	if err := l.roll(0, big.NewInt(1)); err != nil {
-		return nil, err
-	}
-	j := &Joint{Weights: l.weights, Den: den}
-	for i := range l.weights {
-		j.Answers = append(j.Answers, l.rows.Row(i)...)
-	}
-	return j, nil
+	return work.Units(each)
 }
 
-func (l *listing) gather(v *View) {
-	if _, seen := l.named[v]; v.IsSource() && !seen {
-		if v.name != 0 {
-			l.named[v] = len(l.sources)
-		} else {
-			l.anonymous = append(l.anonymous, len(l.sources))
-		}
-		l.sources = append(l.sources, v)
+// listingCost returns the work of evaluating v once, and a bound on its runs.
+func (v *View) listingCost() (cost float64, runs int) {
+	if len(v.operands) == 0 {
+		runs = min(v.most, v.faces())
 	}
 	for _, p := range v.operands {
-		l.gather(p)
+		more, pRuns := p.listingCost()
+		cost, runs = cost+more, addCounts(runs, pRuns)
 	}
+	return cost + float64(applyCost(v.kind, runs)), min(runs, v.most)
 }
 
-func (l *listing) roll(source int, weight *big.Int) error {
-	if source < len(l.sources) {
-		return l.deal(source, 0, l.sources[source].n, nil, weight)
+func (s *Store) list(r *roll) (*Joint, error) {
+	if err := s.budget.Spend(r.listingCost()); err != nil {
+		return nil, err
 	}
-	l.next = 0
-	row := make([]val.Value, len(l.questions))
-	for i, q := range l.questions {
-		var err error
-		if row[i], err = q.answer(l.evaluate(q.Of)); err != nil {
+	l := listing{roll: r, budget: s.budget, rolled: make([]val.Value, len(r.sources))}
+	for _, v := range r.sources {
+		if v.Multisets() == 0 {
+			return &Joint{Den: r.den}, nil
+		}
+		if _, err := s.Support(v); err != nil {
+			return nil, err
+		}
+	}
+	if err := l.rollFrom(0, unit); err != nil {
+		return nil, err
+	}
+	answers := make([]val.Value, 0, len(l.weights)*len(r.questions))
+	for i := range l.weights {
+		answers = append(answers, l.rows.Row(i)...)
+	}
+	return &Joint{answers, l.weights, r.den}, nil
+}
+
+// rollFrom lists the multisets of the sources from the given one on.
+func (l *listing) rollFrom(source int, weight *big.Int) error {
+	if source == len(l.sources) {
+		return l.record(weight)
+	}
+	v := l.sources[source]
+	return l.deal(source, hand{left: v.n, cards: v.stock().cards}, weight)
+}
+
+// A hand is a multiset in the making.
+type hand struct {
+	runs  []val.Run
+	left  int // dice to deal
+	face  int // the lowest face that they may show
+	cards int // of a deck, from that face on
+}
+
+func (l *listing) deal(source int, h hand, weight *big.Int) error {
+	if h.left == 0 {
+		l.rolled[source] = val.Pool(slices.Clone(h.runs))
+		return l.rollFrom(source+1, weight)
+	}
+	v := l.sources[source]
+	var w big.Int
+	for face := h.face; face < v.faces(); face++ {
+		s := v.face(face)
+		h.cards -= s.cards
+		counts := s.counts(h.left, h.cards, face == v.faces()-1)
+		w.Set(weight)
+		if counts.lo > 0 {
+			ways, err := s.ways(paid{l.budget}, h.left, counts.lo)
+			if err != nil {
+				return err
+			}
+			w.Mul(weight, ways)
+		}
+		for k := max(counts.lo, 1); k <= counts.hi; k++ {
+			if k > counts.lo {
+				l.tally.step(&w, &w, s, h.left, k-1)
+			}
+			runs := append(h.runs, val.Run{Face: v.support[face], Count: k})
+			if err := l.deal(source, hand{runs, h.left - k, face + 1, h.cards}, &w); err != nil {
+				return err
+			}
+		}
+		if counts.lo > 0 {
+			break // the later faces are too few
+		}
+	}
+	return nil
+}
+
+// paid is the spender of work that has been charged in advance.
+type paid struct{ *work.Budget }
+
+func (p paid) Spend(int64) error { return p.Poll() }
+
+func (l *listing) record(weight *big.Int) error {
+	l.place, l.stack = 0, l.stack[:0]
+	for _, q := range l.questions {
+		answer, err := q.answer(l.evaluate(q.Of))
+		if err != nil {
+			return err
+		}
+		l.stack = append(l.stack, answer)
+	}
+	i, added := l.rows.Add(l.stack...)
+	if added {
+		l.weights = append(l.weights, big.Int{})
+		l.bytes += 2 * weightSize(l.den) // slices grow by doubling
+		for _, answer := range l.stack {
+			l.bytes += 3*valueBytes + answer.Bytes()
+		}
+		if err := l.budget.Fits(l.bytes); err != nil {
 			return err
 		}
 	}
-	i, added := l.rows.Add(row...)
-	if added {
-		l.weights = append(l.weights, big.Int{})
-	}
 	l.weights[i].Add(&l.weights[i], weight)
 	return l.budget.Poll()
-}
-
-func (l *listing) deal(source, from, left int, runs []val.Run, weight *big.Int) error {
-	if left == 0 {
-		l.rolled[source] = val.Pool(slices.Clone(runs))
-		return l.roll(source+1, weight)
-	}
-	v := l.sources[source]
-	faces, err := l.Support(v)
-	for face := from; err == nil && face < len(faces); face++ {
-		for k := 1; err == nil && k <= left; k++ {
-			w := new(big.Int)
-			if v.kind == kindDice {
-				w.Binomial(int64(left), int64(k)).Mul(w, new(big.Int).Exp(&v.die.Weights()[face], big.NewInt(int64(k)), nil))
-			} else if w.Binomial(int64(v.known.Runs()[face].Count), int64(k)).Sign() == 0 {
-				break
-			}
-			err = l.deal(source, face+1, left-k, append(runs, val.Run{Face: faces[face], Count: k}), w.Mul(w, weight))
-		}
-	}
-	return err
 }
 
 func (l *listing) evaluate(v *View) val.Value {
 	switch {
 	case v.kind == kindFixed:
 		return v.known
-	case v.name != 0:
-		return l.rolled[l.named[v]]
 	case v.IsSource():
-		l.next++
-		return l.rolled[l.anonymous[l.next-1]]
+		l.place++
+		return l.rolled[l.places[l.place-1]]
 	}
-	operands := make([]val.Value, len(v.operands))
-	for i, p := range v.operands {
-		operands[i] = l.evaluate(p)
+	base := len(l.stack)
+	for _, p := range v.operands {
+		operand := l.evaluate(p)
+		l.stack = append(l.stack, operand)
 	}
-	return v.apply(operands)
+	pool := v.apply(l.stack[base:])
+	l.stack = l.stack[:base]
+	return pool
 }

@@ -40,13 +40,13 @@ func (s *Store) Support(p *View) ([]val.Value, error) {
 
 // supportCost and findSupport need the support of the operands.
 func (v *View) supportCost() (units, bytes int64) {
-	var faces int64
+	faces := 0
 	switch v.kind {
 	case kindFixed, kindDraw:
-		faces = int64(len(v.known.Runs()))
+		faces = v.faces()
 	case kindFilter, kindMap, kindUnion:
 		for _, p := range v.operands {
-			faces += int64(len(p.support))
+			faces = addCounts(faces, len(p.support))
 		}
 	case kindSets, kindPairs:
 		tuples := float64(v.most)
@@ -56,8 +56,11 @@ func (v *View) supportCost() (units, bytes int64) {
 		tuples *= float64(len(v.operands[0].support))
 		return work.Units(150 * tuples), work.Units(tupleBytes * tuples)
 	}
-	return 10 * faces * int64(bits.Len64(uint64(faces))), valueBytes * faces
+	return sortCost(faces), valueBytes * int64(faces)
 }
+
+// sortCost is the work of sorting so many values, or of looking each one up.
+func sortCost(n int) int64 { return 15 * int64(n) * int64(bits.Len(uint(n))) }
 
 func (v *View) findSupport() (faces []val.Value) {
 	switch v.kind {
