@@ -132,7 +132,7 @@ func (in *input) notAName(i int) (message, hint string) {
 	switch t := in.token(i); {
 	case t.Kind == lex.Die, t.Spelling == "d":
 		return in.name(i) + " reads as a die, so it cannot be a name", "choose another name"
-	case slices.Contains(lex.Keywords(), t.Spelling):
+	case lex.IsKeyword(t.Spelling):
 		return in.name(i) + " is a keyword, so it cannot be a name", "choose another name"
 	}
 	return in.expected(i, "a name"), ""
@@ -150,7 +150,7 @@ func (in *input) missingOperand(i int) (message, hint string) {
 		hint = "write == to compare"
 	case t.Spelling == "}" && before.Kind == lex.Arms:
 		return "a match needs at least one arm", `write match v { 1..3: "low", else: "high" }`
-	case t.Kind == lex.Symbol && slices.Contains(lex.Keywords(), t.Spelling):
+	case t.Kind == lex.Symbol && lex.IsKeyword(t.Spelling):
 		hint = t.Spelling + " is a keyword; it cannot stand inside an expression, or be a name"
 	}
 	return in.expected(i, "a value"), hint

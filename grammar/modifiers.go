@@ -9,7 +9,7 @@ import (
 )
 
 // modifier lowers a modifier of term.
-func (l *lowerer) modifier(term ast.Expr, s *suffix) ast.Modifier {
+func (l *lowerer) modifier(term ast.Expr, s *postfix) ast.Modifier {
 	t := l.scanned(s.Tokens[0])
 	m := ast.Modifier{Span: l.span(s.Tokens), Kind: t.Mod, Arg: t.Node}
 	switch step := lex.StepOf(m.Kind); {

@@ -15,8 +15,8 @@ func (l *lowerer) operand(o *operand, first int) ast.Expr {
 	// Each member will stand above all that precedes it.
 	depth := l.depth
 	for _, s := range o.Suffixes {
-		if t := l.scanned(s.Tokens[0]); t.Spelling == "." {
-			l.enter(t.Span)
+		if p, ok := s.(*postfix); ok && p.Tokens[0].Value == "." {
+			l.enter(l.scanned(p.Tokens[0]).Span)
 		}
 	}
 	var x ast.Expr
@@ -28,27 +28,25 @@ func (l *lowerer) operand(o *operand, first int) ast.Expr {
 	default:
 		x = t.Node
 	}
-	for i := range o.Suffixes {
-		x = l.suffix(x, &o.Suffixes[i])
+	for _, s := range o.Suffixes {
+		x = s.apply(l, x)
 	}
 	l.finishTerm(x)
 	l.depth = depth
 	return x
 }
 
-func (l *lowerer) suffix(x ast.Expr, s *suffix) ast.Expr {
-	switch t := l.scanned(s.Tokens[0]); {
+func (p *postfix) apply(l *lowerer, x ast.Expr) ast.Expr {
+	switch t := l.scanned(p.Tokens[0]); {
 	case t.Kind == lex.Modifier:
-		return l.modify(x, l.modifier(x, s))
+		return l.modify(x, l.modifier(x, p))
 	case t.Kind == lex.Label:
 		l.finishTerm(x)
 		return l.label(x, t)
 	case t.Spelling == ".":
 		l.finishTerm(x)
-		name := l.nameAt(s.Tokens[1])
+		name := l.nameAt(p.Tokens[1])
 		return &ast.Member{Span: spanning(x, name), X: x, Name: name}
-	case s.Die != nil:
-		return l.counted(x, l.customDie(s.Die), t.Spaced)
 	default:
 		die, _ := t.Node.(*ast.Dice)
 		return l.counted(x, die, t.Spaced)

@@ -13,19 +13,57 @@ import (
 	"github.com/dice/dice/grammar/internal/lex"
 )
 
-var fullParser = sync.OnceValue(func() *participle.Parser[program] {
-	return participle.MustBuild[program](
-		participle.Lexer(newVocabulary()),
-		participle.UseLookahead(0),
-		participle.Union(statementRules()...),
-		participle.Union(primaryRules()...),
-	)
-})
+// Participle builds a parser by reflection, which would take a good part of a
+// short process's life, and it pays for every alternative that it tries. So the
+// one grammar yields three parsers, each built on first use, that differ only
+// in which alternatives they know.
+var (
+	// plainParser reads numbers and plain dice with operators between them.
+	plainParser = lazyParser([]statement{&simple{}}, nil, nil)
+
+	// formulaParser reads whatever needs no statement's keyword, if, match or insert.
+	formulaParser = lazyParser(
+		[]statement{&simple{}},
+		[]primary{&reference{}, &parens{}, &customDie{}, &braces{}},
+		[]suffix{&postfix{}, &customDie{}})
+
+	fullParser = lazyParser(
+		[]statement{&simple{}, &binding{}, &command{}, &definition{}, &loop{}},
+		[]primary{&reference{}, &parens{}, &customDie{}, &braces{}, &conditional{}, &match{}, &template{}},
+		[]suffix{&postfix{}, &customDie{}})
+)
+
+func lazyParser(statements []statement, primaries []primary, suffixes []suffix) func() *participle.Parser[program] {
+	return sync.OnceValue(func() *participle.Parser[program] {
+		return participle.MustBuild[program](
+			participle.Lexer(newVocabulary()),
+			participle.UseLookahead(0),
+			participle.Union(statements...),
+			participle.Union(primaries...),
+			participle.Union(suffixes...),
+		)
+	})
+}
+
+// parserFor returns the smallest parser that reads these tokens as the full one does.
+func parserFor(tokens []lex.Token) *participle.Parser[program] {
+	parser := plainParser
+	for i := range tokens {
+		switch t := &tokens[i]; {
+		case t.Kind == lex.TextStart, t.Kind == lex.Symbol && lex.IsKeyword(t.Spelling):
+			return fullParser()
+		case t.Kind == lex.Symbol, t.Kind == lex.Block, t.Kind == lex.Arms, t.Kind == lex.Name,
+			t.Kind == lex.Modifier, t.Kind == lex.Label, t.Kind == lex.Die && i > 0 && tokens[i-1].Ends:
+			parser = formulaParser
+		}
+	}
+	return parser()
+}
 
 // parse matches the tokens against the grammar.
 func (in *input) parse() (*program, *ast.Error) {
 	tokens, _ := lexer.Upgrade(&feed{tokens: in.Tokens}) // a feed never fails
-	tree, err := fullParser().ParseFromLexer(tokens)
+	tree, err := parserFor(in.Tokens).ParseFromLexer(tokens)
 	if err == nil {
 		return tree, nil
 	}

@@ -22,7 +22,7 @@ type block struct {
 	Statements []statement `parser:"'{':Block (@@ (End @@)*)? '}'"`
 }
 
-// A statement is one of the rules in statementRules.
+// A statement is a simple, a binding, a command, a definition or a loop.
 type statement interface{ lower(*lowerer) ast.Stmt }
 
 type simple struct {
@@ -67,7 +67,7 @@ type operand struct {
 	Suffixes []suffix `parser:"@@*"`
 }
 
-// A primary is one of the rules in primaryRules.
+// A primary is an operand of several tokens: one of the rules from here to match.
 type primary interface{ lower(*lowerer) ast.Expr }
 
 type reference struct {
@@ -120,16 +120,12 @@ type arm struct {
 	Statement statement   `parser:"@@)"`
 }
 
-type suffix struct {
+// A suffix is a postfix, or a customDie after its count.
+type suffix interface {
+	apply(l *lowerer, x ast.Expr) ast.Expr
+}
+
+type postfix struct {
 	Tokens   []lexer.Token
-	Argument *parens    `parser:"Modifier @@? | Die | Label | '.' Name |"`
-	Die      *customDie `parser:"@@"`
-}
-
-func statementRules() []statement {
-	return []statement{&simple{}, &binding{}, &command{}, &definition{}, &loop{}}
-}
-
-func primaryRules() []primary {
-	return []primary{&reference{}, &parens{}, &customDie{}, &braces{}, &conditional{}, &match{}, &template{}}
+	Argument *parens `parser:"Modifier @@? | Die | Label | '.' Name"`
 }

@@ -10,6 +10,10 @@ import (
 
 func (d *customDie) lower(l *lowerer) ast.Expr { return l.customDie(d) }
 
+func (d *customDie) apply(l *lowerer, count ast.Expr) ast.Expr {
+	return l.counted(count, l.customDie(d), l.scanned(d.Tokens[0]).Spaced)
+}
+
 func (l *lowerer) customDie(d *customDie) *ast.Dice {
 	die := &ast.Dice{Span: l.span(d.Tokens)}
 	if d.Faces != nil {

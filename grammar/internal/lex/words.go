@@ -15,6 +15,9 @@ var keywords = [...]string{
 // Keywords returns the keywords.
 func Keywords() []string { return slices.Clone(keywords[:]) }
 
+// IsKeyword reports whether word is a keyword.
+func IsKeyword(word string) bool { return keyword(word) != "" }
+
 // keyword returns the keyword that word is, in lower case, or "".
 func keyword(word string) string {
 	for _, k := range &keywords {
@@ -29,7 +32,7 @@ func keyword(word string) string {
 // IsName reports whether s is read as a name, and as exactly that name.
 func IsName(s string) bool {
 	c := cursor{text: s}
-	return isNameStart(c.peek()) && !c.seesDie() && c.take(isNamePart) == s && keyword(s) == ""
+	return isNameStart(c.peek()) && !c.seesDie() && c.take(isNamePart) == s && !IsKeyword(s)
 }
 
 // word reads what starts with a letter.
