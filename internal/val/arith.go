@@ -27,6 +27,9 @@ func Sub(a, b Value) (Value, error) {
 	if difference, ok := memberwise(a, b, Minus); ok {
 		return difference, nil
 	}
+	if a.IsZero() {
+		return Value{}, fmt.Errorf("cannot negate %s", b.Describe())
+	}
 	return Value{}, fmt.Errorf("cannot subtract %s from %s", b.Describe(), a.Describe())
 }
 

@@ -50,38 +50,45 @@ func sortedPool(runs []Run) Value {
 // face. They must not be changed.
 func (v Value) Runs() []Run { return v.ref.runs }
 
+// An Operation is Add or Mul, or one that meters them.
+type Operation func(a, b Value) (Value, error)
+
 // Total returns what a pool stands for, and any other value as it is.
-func Total(v Value) (Value, error) {
-	if v.Kind() != KindPool {
+func Total(v Value) (Value, error) { return TotalBy(v, Add, Mul) }
+
+// TotalBy is Total with the given arithmetic.
+func TotalBy(v Value, add, mul Operation) (total Value, err error) {
+	switch {
+	case v.Kind() != KindPool:
 		return v, nil
+	case v.ref.size == 0:
+		return total, nil
+	case v.ref.size == 1:
+		return v.ref.runs[0].Face, nil
 	}
 	runs := v.ref.runs
-	switch {
-	case v.ref.size == 1:
-		return runs[0].Face, nil
-	case v.ref.size > 1 && runs[0].Face.Kind() == KindText && runs[len(runs)-1].Face.Kind() == KindText:
+	last := runs[len(runs)-1].Face
+	for _, run := range runs {
+		// The running total cannot judge this: numbers might cancel out to zero.
+		if run.Face.Kind() != last.Kind() && (!run.Face.IsZero() || last.Kind() != KindTuple) {
+			return v, fmt.Errorf("these dice have no total: cannot add %s and %s", run.Face.Describe(), last.Describe())
+		}
+	}
+	if last.Kind() == KindText {
 		return Faces(v), nil
 	}
-	var total Value
-	for i, run := range runs {
-		term, err := Mul(run.Face, Int(int64(run.Count)))
-		if err == nil {
-			total, err = Add(total, term)
+	for _, run := range runs {
+		term := run.Face
+		if run.Count > 1 {
+			if term, err = mul(term, Int(int64(run.Count))); err != nil {
+				return v, err
+			}
 		}
-		// Numbers that cancel out must not pass for a tuple of zeros.
-		if err != nil || i > 0 && run.Face.Kind() == KindTuple && runs[i-1].Face.Kind() != KindTuple && (i > 1 || !runs[0].Face.IsZero()) {
-			return Value{}, noTotal(runs, i)
+		if total, err = add(total, term); err != nil {
+			return v, err
 		}
 	}
 	return total, nil
-}
-
-func noTotal(runs []Run, at int) error {
-	other := runs[len(runs)-1].Face
-	if at > 0 {
-		other = runs[0].Face
-	}
-	return fmt.Errorf("these dice have no total: cannot add %s and %s", other.Describe(), runs[at].Face.Describe())
 }
 
 // Faces returns the tuple of the faces of a pool, lowest first.

@@ -1,0 +1,201 @@
+// Package check resolves a syntax tree into package ir's form, and reports
+// every fault that the text alone decides.
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/val"
+)
+
+// A World is what a program is checked against.
+type World struct {
+	Limits *rule.Limits
+	Host   map[string]*Host
+	Layers []Layer // each sees, and may hide, those before it
+}
+
+// A Host is a host's function, event or die.
+type Host struct {
+	Fn     *rule.Func
+	Params int // negative for any number
+	Event  bool
+	Faces  []val.Value // of a die, which has no Fn
+}
+
+// A Layer is definitions that stand above the program. Its statements run only
+// if the program needs what they compute.
+type Layer struct {
+	Presets []Preset
+	Stmts   []Stmt
+}
+
+// A Stmt is a top-level statement with the file that it is from.
+type Stmt struct {
+	ast.Stmt
+	File *ast.File
+}
+
+// A Preset is a variable that already has its value.
+type Preset struct {
+	Name    string
+	Value   val.Value
+	Mutable bool
+}
+
+// Options says what to make of a file.
+type Options struct {
+	Inputs []string // names that are inputs without being declared
+	Export bool     // hand the top-level variables to the host at the end
+}
+
+type checker struct {
+	*World
+	frame
+	main      *ir.Func
+	funcs     []*def // those that are needed, in the order of their first use
+	notes     []ast.Diagnostic
+	folder    rule.Meter // pays for folding constants
+	demand    demand
+	later     []func()   // checks that need the traits of every function
+	fixed     []fixture  // what may not depend on dice
+	order     int        // of the top-level statement being checked
+	called    bool       // the top level has called a def
+	results   int        // how many results the top level has had
+	lastGiven *ast.Given // at top level
+}
+
+// A refusal carries an error out of the checker's recursion, up to run.
+type refusal struct{ err error }
+
+// File checks a program.
+func (w *World) File(file *ast.File, opts Options) (*ir.Program, []ast.Diagnostic, error) {
+	return w.run(file, func(c *checker) []ir.Stmt {
+		c.scope = &scope{parent: c.scope, top: true}
+		inputs := c.declareInputs(opts.Inputs)
+		stmts := make([]Stmt, len(file.Stmts))
+		for i, s := range file.Stmts {
+			stmts[i] = Stmt{s, file}
+		}
+		body := c.topLevel(stmts)
+		for _, s := range file.Stmts {
+			if d, ok := s.(*ast.Def); ok {
+				c.need(c.scope.defs[d.Name.Name])
+			}
+		}
+		if opts.Export {
+			body = append(body, c.exports()...)
+		}
+		c.checkDefs()
+		return append(inputs(), body...)
+	})
+}
+
+// Call returns a program that shows what a def of the layers gives for the
+// host's arguments, and the names of its parameters.
+func (w *World) Call(name string) (*ir.Program, []*ir.Var, error) {
+	var params []*ir.Var
+	file := &ast.File{Source: &ast.Source{Name: "<call>", Text: name}}
+	program, _, err := w.run(file, func(c *checker) []ir.Stmt {
+		d := c.scope.findDef(name)
+		if d == nil {
+			c.unknown(&ast.Name{Span: ast.Span{End: len(name)}, Name: name}, "def")
+		}
+		fn := c.need(d)
+		call := &ir.Call{At: fn.At, Func: fn}
+		for i := range fn.Params {
+			call.Args = append(call.Args, &ir.Arg{At: fn.At, Index: i})
+		}
+		params = fn.Params
+		c.checkDefs()
+		return []ir.Stmt{&ir.Show{At: fn.At, Label: &ir.Const{At: fn.At, Value: val.Text(name)}, X: c.total(call)}}
+	})
+	return program, params, err
+}
+
+// foldSteps bounds the work of folding one program's constants: about 2 ms.
+const foldSteps = 100_000
+
+func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir.Program, notes []ast.Diagnostic, err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case refusal:
+			err = r.err
+		default:
+			panic(r)
+		}
+	}()
+	c := &checker{World: w, main: &ir.Func{At: ir.At{Source: file.Source}}}
+	limits := *w.Limits
+	limits.Steps = min(limits.Steps, foldSteps)
+	c.folder.Start(context.Background(), &limits)
+	c.frame = frame{file: file, fn: c.main}
+
+	var prelude []ir.Stmt
+	for _, layer := range w.Layers {
+		prelude = append(prelude, c.layer(layer)...)
+	}
+	c.file, c.results = file, 0
+	c.main.Body = build(c)
+	c.main.Body = append(needed(prelude, c.main), c.main.Body...)
+
+	c.spreadTraits()
+	for _, check := range c.later {
+		check()
+	}
+	c.checkFixtures(prelude)
+	c.narrow()
+
+	program = &ir.Program{Main: c.main}
+	for _, s := range c.main.Body {
+		if assign, ok := s.(*ir.Assign); ok {
+			if input, ok := assign.X.(*ir.Input); ok {
+				program.Inputs = append(program.Inputs, input)
+			}
+		}
+	}
+	notes = slices.Concat(file.Notes, c.notes)
+	slices.SortStableFunc(notes, func(a, b ast.Diagnostic) int {
+		if a.Line != b.Line {
+			return a.Line - b.Line
+		}
+		return a.Column - b.Column
+	})
+	return program, notes, nil
+}
+
+func (c *checker) at(n ast.Node) ir.At { return ir.At{Source: c.file.Source, Span: n.Extent()} }
+
+// text returns the source of n for a message, shortened if it is long.
+func (c *checker) text(n ast.Node) string {
+	const longest = 60
+	if text := []rune(c.plain(n)); len(text) > longest {
+		return string(text[:longest]) + "…"
+	}
+	return c.plain(n)
+}
+
+func (c *checker) refuse(at ir.At, hint, format string, args ...any) {
+	panic(refusal{at.Error(&rule.Fault{Kind: ast.ErrSyntax, Message: fmt.Sprintf(format, args...), Hint: hint})})
+}
+
+// refuseAs reports, before any roll, the error that a rule would give.
+func (c *checker) refuseAs(at ir.At, err error) {
+	fault := rule.AsFault(err)
+	c.refuse(at, fault.Hint, "%s", fault.Message)
+}
+
+// mostNotes bounds the notes, since placing each costs a pass over the source.
+const mostNotes = 100
+
+func (c *checker) note(n ast.Node, message, hint string) {
+	if len(c.notes) < mostNotes && c.file.Source == c.main.Source {
+		c.notes = append(c.notes, c.file.Source.Diagnose(n.Extent(), message, hint))
+	}
+}

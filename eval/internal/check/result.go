@@ -1,0 +1,134 @@
+package check
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/val"
+)
+
+// topExpr checks an expression that is a top-level statement.
+func (c *checker) topExpr(e ast.Expr) []ir.Stmt {
+	switch e.(type) {
+	case *ast.If, *ast.Match:
+	default:
+		return c.show(e, nil, e)
+	}
+	if !c.endsInValue(e) {
+		return c.tailExpr(e, nil)
+	}
+	in := &inner{lenient: true}
+	block := c.valued(e, in)
+	label := c.defaultLabel(e)
+	if !c.silent {
+		c.results++
+	}
+	if in.escaped {
+		return c.showEnds(block.Body, label)
+	}
+	if c.silent {
+		return nil
+	}
+	return []ir.Stmt{&ir.Show{At: block.At, Label: label, X: c.total(block)}}
+}
+
+// endsInValue reports whether some branch of e ends in an expression.
+func (c *checker) endsInValue(e ast.Expr) bool {
+	ends := func(s ast.Stmt) bool {
+		last, ok := s.(*ast.ExprStmt)
+		return ok && c.endsInValue(last.X)
+	}
+	switch e := e.(type) {
+	case nil:
+		return false
+	case *ast.If:
+		return c.endsInValue(e.Then) || c.endsInValue(e.Else)
+	case *ast.Match:
+		return slices.ContainsFunc(e.Arms, func(arm ast.Arm) bool { return ends(arm.Body) })
+	case *ast.Block:
+		return len(e.Stmts) > 0 && ends(e.Stmts[len(e.Stmts)-1])
+	}
+	return !c.isEffect(e)
+}
+
+// showEnds turns the body of a block into statements that show its value. Such
+// statements, unlike a block, may act on the rest of the top level.
+func (c *checker) showEnds(body []ir.Stmt, label ir.Expr) []ir.Stmt {
+	switch last := body[len(body)-1].(type) {
+	case *ir.Return:
+		if body = body[:len(body)-1]; !c.silent {
+			body = append(body, &ir.Show{At: last.At, Label: label, X: c.total(last.X)})
+		}
+	case *ir.If:
+		for i := range last.Arms {
+			last.Arms[i].Body = c.showEnds(last.Arms[i].Body, label)
+		}
+		last.Else = c.showEnds(last.Else, label)
+	}
+	return body
+}
+
+func (c *checker) show(n ast.Node, label, e ast.Expr) []ir.Stmt {
+	if !c.showing {
+		c.refuse(c.at(n), "every run must have the same results: put the condition inside, as in show if … { … } else { … }",
+			"show stands only at top level, or in a top-level for")
+	}
+	if c.silent {
+		return nil
+	}
+	s := &ir.Show{At: c.at(e)}
+	if label == nil {
+		s.Label = c.defaultLabel(e)
+	} else {
+		s.Label = c.apply(c.at(label), rule.Text([]string{"", ""}), c.value(label))
+		c.fix(s.Label, "a label may not depend on dice", "show the dice as the result, after the colon")
+	}
+	s.X = c.value(e)
+	if figure, ok := s.X.(*ir.Figure); ok {
+		figure.Whole = true
+	}
+	c.results++
+	return []ir.Stmt{s}
+}
+
+// defaultLabel is the source of e, then the names of the loops around it.
+func (c *checker) defaultLabel(e ast.Expr) ir.Expr {
+	at, text := c.at(e), c.plain(e)
+	if len(c.loopNames) == 0 {
+		return &ir.Const{At: at, Value: val.Text(text)}
+	}
+	var parts []string
+	var values []ir.Expr
+	for _, b := range c.loopNames {
+		parts, values = append(parts, text+", "+b.v.Name+" = "), append(values, c.total(c.read(b, at)))
+		text = ""
+	}
+	return c.apply(at, rule.Text(append(parts, "")), values...)
+}
+
+// plain returns the source of n on one line, without comments.
+func (c *checker) plain(n ast.Node) string {
+	span, text := n.Extent(), c.at(n).Text()
+	if !strings.Contains(text, "\n") {
+		return text
+	}
+	var kept strings.Builder
+	comments, source := c.file.Comments, c.file.Source.Text
+	comments = comments[sort.Search(len(comments), func(i int) bool { return comments[i].Start >= span.Start }):]
+	for ; len(comments) > 0 && comments[0].End <= span.End; comments = comments[1:] {
+		kept.WriteString(source[span.Start:comments[0].Start])
+		span.Start = comments[0].End
+	}
+	kept.WriteString(source[span.Start:span.End])
+	var lines []string
+	for line := range strings.Lines(kept.String()) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, " ")
+}

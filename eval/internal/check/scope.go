@@ -1,0 +1,192 @@
+package check
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
+)
+
+// A frame is where the checker stands.
+type frame struct {
+	file  *ast.File
+	fn    *ir.Func
+	def   *def // nil at top level
+	scope *scope
+	face  *faceUse
+	// inner is the if or match inside a larger expression that we are in, or nil.
+	inner     *inner
+	loop      *loop // the innermost, within inner
+	showing   bool  // a result may stand here
+	silent    bool  // in a layer, whose results are passed over
+	loopNames []*binding
+}
+
+// An inner is an if or match whose value is used.
+type inner struct {
+	depth int // of the scope around it
+	// A lenient one is a statement of its own, and records an escape where
+	// another would refuse it.
+	lenient, escaped bool
+}
+
+type loop struct{ breaks *ast.Break }
+
+type faceUse struct {
+	v    *ir.Var
+	used bool
+}
+
+type scope struct {
+	parent *scope
+	depth  int
+	top    bool // the top level of the program or of a layer
+	vars   map[string]*binding
+	defs   map[string]*def
+}
+
+type binding struct {
+	v       *ir.Var
+	kind    string // as it is called in messages
+	mutable bool
+	depth   int
+	order   int       // of its top-level statement
+	known   *ir.Const // its value, if that is a constant
+	early   bool      // a def might read it before it has run
+	shape   shape
+
+	firstUse ir.At
+	assigned bool
+}
+
+// enter opens a scope, and returns the function that puts the frame back.
+func (c *checker) enter() (leave func()) {
+	saved := c.frame
+	c.scope = &scope{parent: c.scope, depth: c.scope.depth + 1}
+	return func() { c.frame = saved }
+}
+
+func (c *checker) declare(name *ast.Name, kind string, mutable bool) *binding {
+	if old := c.scope.vars[name.Name]; old != nil && name.Name != "_" {
+		c.refuse(c.at(name), "choose another name, or declare it once with var and assign to it",
+			"%q is already a name in this block", name.Name)
+	}
+	if c.scope.defs[name.Name] != nil && len(c.scope.defs[name.Name].Params) == 0 {
+		c.refuse(c.at(name), "choose another name", "%q is already the name of a def", name.Name)
+	}
+	b := &binding{v: &ir.Var{Name: name.Name}, kind: kind, mutable: mutable, depth: c.scope.depth, order: c.order, early: c.called}
+	if c.scope.vars == nil {
+		c.scope.vars = map[string]*binding{}
+	}
+	c.scope.vars[name.Name] = b
+	return b
+}
+
+// findVar returns the variable that a name means here, or nil. If a def may not
+// see the top-level variable of that name, it comes back as hidden.
+func (c *checker) findVar(name string) (found, hidden *binding) {
+	for s := c.scope; s != nil; s = s.parent {
+		b := s.vars[name]
+		switch {
+		case b == nil:
+			if s.defs[name] != nil {
+				return nil, hidden // it hides the variables of earlier layers
+			}
+		case s.top && c.def != nil && (b.mutable || b.order > c.def.order):
+			hidden = b
+		default:
+			return b, nil
+		}
+	}
+	return nil, hidden
+}
+
+func (s *scope) findDef(name string) *def {
+	for ; s != nil; s = s.parent {
+		if d := s.defs[name]; d != nil {
+			return d
+		}
+	}
+	return nil
+}
+
+func (c *checker) read(b *binding, at ir.At) ir.Expr {
+	if b.firstUse.Source == nil {
+		b.firstUse = at
+	}
+	outside := c.def != nil && b.depth == 0
+	if b.known != nil && (!outside || !b.early) {
+		return &ir.Const{At: at, Value: b.known.Value}
+	}
+	b.v.Global = b.v.Global || outside
+	if b.shape != anyShape {
+		c.demand.setShape(b.v, b.shape)
+	}
+	return &ir.Read{At: at, Var: b.v}
+}
+
+// unknown reports a name that means nothing here.
+func (c *checker) unknown(name *ast.Name, what string) {
+	at := c.at(name)
+	if _, hidden := c.findVar(name.Name); hidden != nil && hidden.mutable {
+		c.refuse(at, "pass it as an argument, or make it a let", "a def cannot see the top-level var %q", name.Name)
+	} else if hidden != nil {
+		c.refuse(at, "move it above the def", "a def cannot see %q, which is written below it", name.Name)
+	}
+	known := slices.Concat(slices.Collect(maps.Keys(c.Host)), Builtins())
+	for s := c.scope; s != nil; s = s.parent {
+		known = slices.AppendSeq(slices.AppendSeq(known, maps.Keys(s.vars)), maps.Keys(s.defs))
+	}
+	hint := ""
+	if near := nearest(name.Name, known); near != "" {
+		hint = `did you mean "` + near + `"?`
+	}
+	c.refuse(at, hint, "unknown %s %q", what, name.Name)
+}
+
+// nearest returns the known name that was probably meant, or "".
+func nearest(name string, known []string) string {
+	const longest = 64
+	typed := []rune(strings.ToLower(name))
+	if len(typed) > longest {
+		return ""
+	}
+	slices.Sort(known)
+	best, least := "", math.MaxInt
+	for _, candidate := range known {
+		if len(candidate) > 4*longest || candidate == name {
+			continue
+		}
+		if d := distance(typed, []rune(strings.ToLower(candidate))); d < least && d <= len(typed)/3 {
+			best, least = candidate, d
+		}
+	}
+	return best
+}
+
+// distance counts the insertions, deletions, changes and swaps of neighbours
+// that turn a into b.
+func distance(a, b []rune) int {
+	before, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range last {
+		last[j] = j
+	}
+	for i := range a {
+		row[0] = i + 1
+		for j := range b {
+			change := 1
+			if a[i] == b[j] {
+				change = 0
+			}
+			row[j+1] = min(last[j+1]+1, row[j]+1, last[j]+change)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], before[j-1]+1)
+			}
+		}
+		before, last, row = last, row, before
+	}
+	return last[len(b)]
+}

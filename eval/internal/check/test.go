@@ -1,0 +1,127 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
+)
+
+// A hoist arranges for a value in a test to be evaluated only once.
+type hoist func(ir.Expr) ir.Expr
+
+func (c *checker) newFace() *ir.Var {
+	face := &ir.Var{Name: "face"}
+	c.demand.setShape(face, plainShape)
+	return face
+}
+
+// test checks a test that will be put to many faces.
+func (c *checker) test(e ast.Expr) *ir.Test {
+	t := &ir.Test{At: c.at(e), Face: c.newFace()}
+	t.Cond = c.matches(e, t.Face, func(x ir.Expr) ir.Expr {
+		if _, ok := x.(*ir.Const); ok {
+			return x
+		}
+		v := &ir.Var{}
+		t.Args = append(t.Args, ir.Operand{X: x, Bind: v})
+		return &ir.Read{At: x.Pos(), Var: v}
+	})
+	return t
+}
+
+// matches returns the condition that the variable face passes the test e.
+func (c *checker) matches(e ast.Expr, face *ir.Var, once hoist) ir.Expr {
+	e = unparen(e)
+	at := c.at(e)
+	subject := &ir.Read{At: at, Var: face}
+	var x ir.Expr
+	switch e := e.(type) {
+	case *ast.Bound:
+		return c.binary(at, operations[e.Op], subject, once(c.value(e.X)))
+	case *ast.Range:
+		return c.within(at, subject, e, once)
+	case *ast.Group:
+		if len(e.Mods) == 0 {
+			return c.within(at, subject, e, once)
+		}
+	case *ast.Chain:
+		if link := e.Links[0]; len(e.Links) == 1 && link.Op == ast.Sub && isNumber(e.First) && isNumber(link.X) {
+			c.refuse(c.at(link.At), fmt.Sprintf("for a range, write %s..%s", c.text(e.First), c.text(link.X)), "%s is a subtraction, not a range", c.text(e))
+		}
+	}
+	always, maybe := c.isCondition(e)
+	if !always && !maybe {
+		x = c.expr(e)
+	} else {
+		outer, use := c.face, &faceUse{v: face}
+		c.face = use
+		x = c.expr(e)
+		if c.face = outer; use.used {
+			c.later = append(c.later, func() {
+				if ir.TraitsOf(x)&(ir.Rolls|ir.Effects) != 0 {
+					c.refuse(at, "roll first, with let, and use the name in the test", "a test that is a condition may not roll dice")
+				}
+			})
+			return c.total(x)
+		}
+		if always {
+			c.refuse(at, "write face for the value being tested, as in face < 5, or just <5", "this condition is not a test: it does not mention face")
+		}
+	}
+	return c.binary(at, rule.Eq, subject, once(c.single(x, rule.TestValue)))
+}
+
+// single gives the total of x, which the function check refuses if it is several dice.
+func (c *checker) single(x ir.Expr, check *rule.Func) ir.Expr {
+	if dice, ok := x.(*ir.Dice); c.demand.shapeOf(x) == plainShape || ok && isOneDie(dice) {
+		return c.total(x)
+	}
+	return c.apply(x.Pos(), check, x)
+}
+
+func isOneDie(dice *ir.Dice) bool {
+	count, ok := dice.Count.(*ir.Const)
+	if !ok {
+		return false
+	}
+	n, small := count.Value.Int64()
+	return small && n == 1 && (dice.Burst == nil || dice.Burst.Compound)
+}
+
+// within returns the condition that x is in a range or a written group.
+func (c *checker) within(at ir.At, x ir.Expr, e ast.Expr, once hoist) ir.Expr {
+	if r, ok := unparen(e).(*ast.Range); ok {
+		return c.apply(at, rule.Within, x, once(c.value(r.Low)), once(c.value(r.High)))
+	}
+	return c.apply(at, rule.Contains, x, once(c.pool(e, "in")))
+}
+
+// isCondition reports whether a test is a condition by its form alone, or else
+// whether it is one if it mentions face.
+func (c *checker) isCondition(e ast.Expr) (always, maybe bool) {
+	switch e := e.(type) {
+	case *ast.Chain:
+		return e.Links[0].Op <= ast.Has, false
+	case *ast.Unary:
+		return e.Op == ast.Not, false
+	case *ast.Member, *ast.If, *ast.Match:
+		return false, true
+	case *ast.Call:
+		if c.scope.findDef(e.Name.Name) != nil {
+			return false, true
+		}
+		if host := c.Host[e.Name.Name]; host != nil {
+			return host.Event, true
+		}
+		b := findBuiltin(e.Name.Name)
+		return b != nil && b.event, false
+	}
+	return false, false
+}
+
+func isNumber(e ast.Expr) bool {
+	_, ok := e.(*ast.Number)
+	return ok
+}

@@ -1,0 +1,220 @@
+package check
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
+)
+
+// A def is checked only once something needs it, and after the top level, by
+// when the names that it may see are all known.
+type def struct {
+	*ast.Def
+	file    *ast.File
+	scope   *scope
+	order   int
+	fn      *ir.Func // nil until it is needed
+	returns bool
+}
+
+// topLevel opens the scope of a program or layer, and checks its statements.
+func (c *checker) topLevel(stmts []Stmt) []ir.Stmt {
+	c.scope = &scope{parent: c.scope, top: true}
+	for i, s := range stmts {
+		d, ok := s.Stmt.(*ast.Def)
+		if !ok {
+			continue
+		}
+		if c.file = s.File; c.scope.defs[d.Name.Name] != nil {
+			c.refuse(c.at(d.Name), "choose another name", "there is already a def named %q", d.Name.Name)
+		}
+		if c.scope.defs == nil {
+			c.scope.defs = map[string]*def{}
+		}
+		c.scope.defs[d.Name.Name] = &def{Def: d, file: s.File, scope: c.scope, order: c.order + i + 1}
+	}
+	var body []ir.Stmt
+	for _, s := range stmts {
+		c.file, c.showing = s.File, true
+		c.order++
+		switch s := s.Stmt.(type) {
+		case *ast.Def:
+		case *ast.Input:
+			body = append(body, c.input(s))
+		case *ast.ExprStmt:
+			body = append(body, c.topExpr(s.X)...)
+		default:
+			body = append(body, c.stmt(s, nil)...)
+		}
+	}
+	return body
+}
+
+func (c *checker) layer(layer Layer) []ir.Stmt {
+	c.scope = &scope{parent: c.scope, top: true}
+	var body []ir.Stmt
+	for _, preset := range layer.Presets {
+		b := c.declare(&ast.Name{Name: preset.Name}, "let", preset.Mutable)
+		value := &ir.Const{At: c.main.At, Value: preset.Value}
+		if b.early = false; preset.Mutable {
+			body = append(body, &ir.Assign{At: value.At, Var: b.v, X: value})
+		} else {
+			b.known = value
+		}
+	}
+	c.silent = true
+	body = append(body, c.topLevel(layer.Stmts)...)
+	c.silent = false
+	return body
+}
+
+// needed returns the statements of a prelude that main depends on.
+func needed(prelude []ir.Stmt, main *ir.Func) []ir.Stmt {
+	if len(prelude) == 0 {
+		return nil
+	}
+	wanted := map[*ir.Var]bool{}
+	want := func(n ir.Node) {
+		if read, ok := n.(*ir.Read); ok {
+			wanted[read.Var] = true
+		}
+	}
+	ir.Reach(main, want)
+	var kept []ir.Stmt
+	for _, s := range slices.Backward(prelude) {
+		if bearsOn(s, wanted) {
+			kept = append(kept, s)
+			ir.Reach(s, want)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+// bearsOn reports whether s assigns a wanted variable, or holds a given, which
+// may bear on anything that was rolled.
+func bearsOn(s ir.Stmt, wanted map[*ir.Var]bool) (bears bool) {
+	ir.Walk(s, func(n ir.Node) {
+		_, given := n.(*ir.Given)
+		bears = bears || given
+		ir.Binds(n, func(v *ir.Var) { bears = bears || wanted[v] })
+	})
+	return bears
+}
+
+func (c *checker) input(s *ast.Input) ir.Stmt {
+	input := &ir.Input{At: c.at(s.Name), Name: s.Name.Name}
+	if s.Default != nil {
+		input.Default = c.value(s.Default)
+		c.fix(input.Default, "the default of an input may not roll dice", "roll it in a let, below the input")
+	}
+	b := c.declare(s.Name, "input", false)
+	b.shape = plainShape
+	return &ir.Assign{At: input.At, Var: b.v, X: input}
+}
+
+// declareInputs declares the host's inputs. Once the program has been checked,
+// the function that it returns gives the statements that read those in use.
+func (c *checker) declareInputs(names []string) func() []ir.Stmt {
+	var bindings []*binding
+	for _, name := range names {
+		if c.scope.vars[name] == nil {
+			b := c.declare(&ast.Name{Name: name}, "input", false)
+			b.shape, bindings = plainShape, append(bindings, b)
+		}
+	}
+	return func() (stmts []ir.Stmt) {
+		for _, b := range bindings {
+			if b.firstUse.Source != nil {
+				stmts = append(stmts, &ir.Assign{At: b.firstUse, Var: b.v, X: &ir.Input{At: b.firstUse, Name: b.v.Name}})
+			}
+		}
+		return stmts
+	}
+}
+
+// exports hands over the program's top-level variables, and the presets that it
+// may have assigned.
+func (c *checker) exports() (stmts []ir.Stmt) {
+	seen := map[string]bool{}
+	for s := c.scope; s != nil; s = s.parent {
+		names := slices.Sorted(maps.Keys(s.vars))
+		slices.SortStableFunc(names, func(a, b string) int { return s.vars[a].order - s.vars[b].order })
+		for _, name := range names {
+			if b := s.vars[name]; !seen[name] && (s == c.scope || b.assigned) {
+				x := c.read(b, c.main.At)
+				c.demand.need(x)
+				stmts = append(stmts, &ir.Export{At: c.main.At, Name: name, Mutable: b.mutable, X: x})
+			}
+			seen[name] = true
+		}
+	}
+	return stmts
+}
+
+// need returns the function of a def, whose body checkDefs will fill in.
+func (c *checker) need(d *def) *ir.Func {
+	if d.fn == nil {
+		d.fn = &ir.Func{At: ir.At{Source: d.file.Source, Span: d.Name.Span}, Name: d.Name.Name, Result: &ir.Var{}}
+		for _, param := range d.Params {
+			d.fn.Params = append(d.fn.Params, &ir.Var{Name: param.Name})
+		}
+		c.funcs = append(c.funcs, d)
+	}
+	return d.fn
+}
+
+func (c *checker) checkDefs() {
+	saved := c.frame
+	for i := 0; i < len(c.funcs); i++ { // checking one may need more
+		d := c.funcs[i]
+		c.frame = frame{file: d.file, fn: d.fn, def: d, scope: d.scope}
+		c.enter()
+		for i, param := range d.Params {
+			c.declare(param, "parameter", true).v = d.fn.Params[i]
+		}
+		result := &tail{result: d.fn.Result}
+		if block, ok := d.Body.(*ast.Block); ok {
+			d.fn.Body = c.stmts(block, result)
+		} else {
+			d.fn.Body = c.tailExpr(d.Body, result)
+		}
+	}
+	c.frame = saved
+}
+
+// fallOff is what follows a loop that ends a def: reaching it is an error.
+func (c *checker) fallOff() ir.Stmt {
+	at := c.fn.At
+	message := "reached the end of " + c.fn.Name + " without a value"
+	if !c.def.returns {
+		c.refuse(at, "end it with an expression, or use return", "the def %q never gives a value", c.fn.Name)
+	}
+	return &ir.Return{At: at, X: &ir.Apply{At: at, Fn: rule.Fail(message)}}
+}
+
+// spreadTraits gives each function the traits of all that it calls.
+func (c *checker) spreadTraits() {
+	callers := map[*ir.Func][]*ir.Func{}
+	var queue []*ir.Func
+	for _, d := range c.funcs {
+		ir.Walk(d.fn, func(n ir.Node) {
+			if call, ok := n.(*ir.Call); ok {
+				if list := callers[call.Func]; len(list) == 0 || list[len(list)-1] != d.fn {
+					callers[call.Func] = append(list, d.fn)
+				}
+			}
+		})
+		queue = append(queue, d.fn)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		fn := queue[0]
+		if traits := ir.TraitsOf(fn); traits != fn.Traits {
+			fn.Traits = traits
+			queue = append(queue, callers[fn]...)
+		}
+	}
+}

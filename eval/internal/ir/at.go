@@ -1,0 +1,66 @@
+package ir
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/work"
+)
+
+// At is a place in one of a program's sources.
+type At struct {
+	Source *ast.Source
+	Span   ast.Span
+}
+
+// Pos returns at, so that whatever embeds an At is a Node.
+func (at At) Pos() At { return at }
+
+// Text returns the source text at this place.
+func (at At) Text() string { return at.Source.Text[at.Span.Start:at.Span.End] }
+
+// Error gives an error of a rule this position. It leaves alone nil, an error
+// that has a position, and the end of the odds' budget, which is no fault of
+// the program.
+func (at At) Error(err error) error {
+	if err == nil {
+		return nil
+	}
+	return at.place(err)
+}
+
+func (at At) place(err error) error {
+	var placed *ast.Error
+	if errors.As(err, &placed) || errors.Is(err, work.ErrWork) || errors.Is(err, work.ErrMemory) {
+		return err
+	}
+	fault := rule.AsFault(err)
+	return &ast.Error{Diagnostic: at.Source.Diagnose(at.Span, fault.Message, fault.Hint), Kind: fault.Kind, Cause: fault.Cause}
+}
+
+// mostCalls bounds the chain of calls in an error, since placing each one
+// costs a pass over the source.
+const mostCalls = 64
+
+// Through adds this call to the chain of an error that came out of it.
+func (c *Call) Through(err error) error {
+	var placed *ast.Error
+	if errors.As(err, &placed) && len(placed.Calls) < mostCalls && c.At != c.Func.At {
+		placed.Calls = append(placed.Calls, c.Source.Diagnose(c.Span, c.Func.Name, ""))
+	}
+	return err
+}
+
+// TooEarly is the error of reading a top-level let before it has run.
+func (r *Read) TooEarly() error {
+	return r.Error(rule.Hinted(fmt.Sprintf("%q has no value yet: its line has not run", r.Var.Name),
+		"move it above the first call that needs it"))
+}
+
+// Missing is the error of an input with no value and no default.
+func (in *Input) Missing() error {
+	return in.Error(rule.Hinted(fmt.Sprintf("the input %q has no value", in.Name),
+		fmt.Sprintf("supply one, or give it a default: input %s = 0", in.Name)))
+}

@@ -1,0 +1,274 @@
+// Package ir is the resolved form of a program, which both readings share.
+//
+// It is much smaller than the syntax. Names are variables and functions; match,
+// for, has, patterns and events are spelled out in the rest; and wherever a pool
+// must stand for its total there is a Total.
+package ir
+
+import (
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/val"
+)
+
+// A Program is immutable once it has been checked.
+type Program struct {
+	Main   *Func
+	Inputs []*Input // those that it reads, in order
+}
+
+// A Func is a def, or the top level of a program.
+type Func struct {
+	At
+	Name   string
+	Params []*Var
+	Body   []Stmt
+	Result *Var
+	Traits Traits // of the body and of all that it calls
+}
+
+// A Var is a variable, a parameter, the face of a test, or the result of a
+// function or block.
+type Var struct {
+	Name   string
+	Global bool // a top-level let or input that a def reads
+	Pooled bool // something looks at the dice of a pool that it holds
+}
+
+// A Node is an Expr or a Stmt.
+type Node interface{ Pos() At }
+
+// An Expr gives a value.
+type Expr interface {
+	Node
+	expr()
+}
+
+// A Const is a known value.
+type Const struct {
+	At
+	Value val.Value
+}
+
+// A Read gives the value of a variable.
+type Read struct {
+	At
+	Var *Var
+}
+
+// An Input gives the host's value for Name, or else Default, if that is not nil.
+type Input struct {
+	At
+	Name    string
+	Default Expr
+}
+
+// An Arg gives an argument of the host's call of a def.
+type Arg struct {
+	At
+	Index int
+}
+
+// A Total turns a pool into its total. An Optional one is there only because
+// nothing needs the dice: it leaves alone a pool whose total might fail.
+type Total struct {
+	At
+	X        Expr
+	Optional bool
+}
+
+// A Fold applies operations from the left.
+type Fold struct {
+	At
+	First Expr
+	Steps []Step
+}
+
+// A Step is an operation of a Fold, with its right operand.
+type Step struct {
+	At
+	Op rule.Op
+	X  Expr
+}
+
+// A Logic is conditions joined by and, or by or, evaluated only as far as needed.
+type Logic struct {
+	At
+	And      bool
+	Operands []Expr
+}
+
+// An Apply calls a built-in or a host's function.
+type Apply struct {
+	At
+	Fn   *rule.Func
+	Args []Expr
+}
+
+// A Call calls a def.
+type Call struct {
+	At
+	Func *Func
+	Args []Expr
+}
+
+// A Block runs statements up to a Return, which gives its value. They do not
+// leave it in any other way, and assign to nothing outside it.
+type Block struct {
+	At
+	Body   []Stmt
+	Result *Var
+}
+
+// A Filter is the dice of the pool X that match Test, or that do not.
+type Filter struct {
+	At
+	X    Expr
+	Test *Test
+	Keep bool
+}
+
+// A Map is a pool of Body for each die of the pool X.
+type Map struct {
+	At
+	X    Expr
+	Face *Var
+	Body Expr
+}
+
+// A Draw takes N dice of the pool X at random.
+type Draw struct {
+	At
+	N, X Expr
+}
+
+// A Label marks X in the trace.
+type Label struct {
+	At
+	X     Expr
+	Label string
+}
+
+// A Figure is chance, mean or variance. A Whole one is a whole result, and so
+// may be approximate.
+type Figure struct {
+	At
+	Kind  FigureKind
+	X     Expr
+	Whole bool
+}
+
+// A FigureKind is the name of a Figure's function.
+type FigureKind string
+
+// The figures.
+const (
+	Chance   FigureKind = "chance"
+	Mean     FigureKind = "mean"
+	Variance FigureKind = "variance"
+)
+
+// A Test says which faces match. Once its Args have been evaluated, Cond is a
+// condition on Face that rolls nothing.
+type Test struct {
+	At
+	Args []Operand
+	Face *Var
+	Cond Expr
+}
+
+// An Operand is evaluated once, before any die of its term is drawn, and stored
+// in Bind unless that is nil.
+type Operand struct {
+	X    Expr
+	Bind *Var
+}
+
+// A Stmt is a statement.
+type Stmt interface {
+	Node
+	stmt()
+}
+
+// An Assign stores X in Var. With a nil Var it only evaluates X.
+type Assign struct {
+	At
+	Var *Var
+	X   Expr
+}
+
+// An If runs the first arm whose condition holds, or else Else.
+type If struct {
+	At
+	Arms []Arm
+	Else []Stmt
+}
+
+// An Arm is a branch of an If.
+type Arm struct {
+	Cond Expr
+	Body []Stmt
+}
+
+// A Loop runs Head, Body and Tail for as long as Cond holds. Head and Tail are
+// the bookkeeping of a for.
+type Loop struct {
+	At
+	Cond             Expr
+	Head, Body, Tail []Stmt
+}
+
+// A Break leaves the innermost Loop.
+type Break struct{ At }
+
+// A Return ends the innermost Block, or else the Func.
+type Return struct {
+	At
+	X Expr
+}
+
+// A Given starts the Func again unless Cond holds.
+type Given struct {
+	At
+	Cond Expr
+}
+
+// A Show is a result.
+type Show struct {
+	At
+	Label, X Expr
+}
+
+// An Export hands a top-level variable to the host when the program ends.
+type Export struct {
+	At
+	Name    string
+	Mutable bool
+	X       Expr
+}
+
+func (*Const) expr()  {}
+func (*Read) expr()   {}
+func (*Input) expr()  {}
+func (*Arg) expr()    {}
+func (*Total) expr()  {}
+func (*Fold) expr()   {}
+func (*Logic) expr()  {}
+func (*Apply) expr()  {}
+func (*Call) expr()   {}
+func (*Block) expr()  {}
+func (*Filter) expr() {}
+func (*Map) expr()    {}
+func (*Draw) expr()   {}
+func (*Label) expr()  {}
+func (*Figure) expr() {}
+func (*Dice) expr()   {}
+func (*Group) expr()  {}
+
+func (*Assign) stmt() {}
+func (*If) stmt()     {}
+func (*Loop) stmt()   {}
+func (*Break) stmt()  {}
+func (*Return) stmt() {}
+func (*Given) stmt()  {}
+func (*Show) stmt()   {}
+func (*Export) stmt() {}

@@ -1,0 +1,123 @@
+package rule
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/dice/dice/ast"
+)
+
+// A Fault is an error that has a kind or a hint, but no position yet. Any other
+// error of a rule is a plain run-time error.
+type Fault struct {
+	Kind          error // one of ast's
+	Message, Hint string
+	Cause         error
+}
+
+func (f *Fault) Error() string { return f.Message }
+
+// AsFault classifies an error of a rule.
+func AsFault(err error) *Fault {
+	var fault *Fault
+	switch {
+	case errors.As(err, &fault):
+		return fault
+	case errors.Is(err, context.DeadlineExceeded):
+		return &Fault{Kind: ast.ErrCanceled, Message: "stopped: the time is up", Cause: err}
+	case errors.Is(err, context.Canceled):
+		return &Fault{Kind: ast.ErrCanceled, Message: "stopped: canceled", Cause: err}
+	}
+	return &Fault{Kind: ast.ErrRun, Message: err.Error()}
+}
+
+// Hinted returns a run-time error with a hint.
+func Hinted(message, hint string) error {
+	return &Fault{Kind: ast.ErrRun, Message: message, Hint: hint}
+}
+
+func overLimit(format string, limit int64) *Fault {
+	return &Fault{Kind: ast.ErrLimit, Message: fmt.Sprintf(format, Thousands(limit))}
+}
+
+// Thousands writes a count with commas.
+func Thousands(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+// Memory writes an amount of memory.
+func Memory(bytes int64) string {
+	if bytes%(1<<20) == 0 {
+		return Thousands(bytes>>20) + " MiB"
+	}
+	return Thousands(bytes) + " bytes"
+}
+
+// TooManySteps is the error of passing Steps.
+func (l *Limits) TooManySteps() error {
+	return overLimit("the run passes the limit of %s steps", l.Steps)
+}
+
+// TooManyDice is the error of rolling more than Dice.
+func (l *Limits) TooManyDice() error {
+	return overLimit("the run passes the limit of %s dice", int64(l.Dice))
+}
+
+// PoolTooLarge is the error of a pool of more than Dice.
+func (l *Limits) PoolTooLarge() error {
+	return overLimit("this pool passes the limit of %s dice", int64(l.Dice))
+}
+
+// TooManyCalls is the error of passing Calls.
+func (l *Limits) TooManyCalls() error {
+	fault := overLimit("this call passes the limit of %s calls in progress", int64(l.Calls))
+	fault.Hint = "does the recursion have a way to end?"
+	return fault
+}
+
+// TooDeep is the error of passing Nesting. Its message starts with subject.
+func (l *Limits) TooDeep(subject string) error {
+	return overLimit(subject+" the nesting limit of %s", int64(l.Nesting))
+}
+
+// TooManyResults is the error of passing Results.
+func (l *Limits) TooManyResults() error {
+	return overLimit("the program passes the limit of %s results", int64(l.Results))
+}
+
+// TooMuchMemory is the error of passing Memory.
+func (l *Limits) TooMuchMemory() error {
+	return &Fault{Kind: ast.ErrLimit, Message: "the run passes the memory limit of " + Memory(l.Memory)}
+}
+
+// MaxStack bounds the goroutine's stack whatever the limits, since Go cannot
+// recover from an overflow, which comes at 250 MB on 32-bit machines.
+const MaxStack = 100 << 20
+
+// ErrStack is the error of passing MaxStack.
+var ErrStack error = &Fault{
+	Kind:    ast.ErrLimit,
+	Message: "the calls in progress pass the stack limit of 100 MiB",
+	Hint:    "recurse less deeply, or through a less deeply nested expression",
+}
+
+func (l *Limits) numberTooLarge() error {
+	return overLimit("this number passes the limit of %s bits", int64(l.NumberBits))
+}
+
+func (l *Limits) textTooLong() error {
+	return &Fault{Kind: ast.ErrLimit, Message: "this text passes the limit of " + Memory(int64(l.TextBytes))}
+}
+
+// The errors of dice and loops that could never finish.
+var (
+	ErrEndlessReroll    = Hinted("this reroll would never stop: every face matches", "ro rerolls only once")
+	ErrEndlessExplosion = Hinted("this explosion would never stop: every face matches", "!o explodes only once")
+	ErrNoWeight         = errors.New("every weight of this die is 0, so no face can come up")
+)

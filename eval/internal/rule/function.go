@@ -1,0 +1,234 @@
+package rule
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dice/dice/internal/val"
+)
+
+// A Func is a function of known values. It rolls nothing.
+type Func struct {
+	Name string
+	// Call may not keep or change args.
+	Call func(m *Meter, args []val.Value) (val.Value, error)
+	// Pools is how many of the first arguments may be pools. The rest are totals.
+	Pools int
+	// GivesPool is set if the result is a pool, and Identity if it is the
+	// argument itself whenever that is a pool.
+	GivesPool, Identity bool
+	// Host is set for a host's function, which is never called ahead of time, and
+	// Effectful if it cannot be used in odds.
+	Host, Effectful bool
+}
+
+// numeric makes a function of one number, which is named what in a message.
+func numeric(name, what string, g growth, f func(val.Value) val.Value) *Func {
+	return &Func{Name: name, Call: func(m *Meter, args []val.Value) (val.Value, error) {
+		n, err := Number(args[0], what)
+		if err == nil {
+			err = m.arithmetic(g, n, n)
+		}
+		if err != nil {
+			return n, err
+		}
+		return m.Admit(f(n))
+	}}
+}
+
+// The functions of numbers.
+var (
+	Abs   = numeric("abs", "the argument of abs", linear, val.Abs)
+	Sign  = numeric("sign", "the argument of sign", linear, func(n val.Value) val.Value { return val.Int(int64(val.Sign(n))) })
+	Floor = numeric("floor", "the argument of floor", linear, val.Floor)
+	Ceil  = numeric("ceil", "the argument of ceil", linear, val.Ceil)
+	Trunc = numeric("trunc", "the argument of trunc", linear, val.Trunc)
+	Round = numeric("round", "the argument of round", linear, val.Round)
+	// First and Last give the whole numbers at the ends of a range.
+	First = numeric("..", "the start of a range", linear, val.Ceil)
+	Last  = numeric("..", "the end of a range", linear, val.Floor)
+)
+
+// Clamp is clamp(v, low, high).
+var Clamp = &Func{Name: "clamp", Call: func(m *Meter, args []val.Value) (val.Value, error) {
+	v, low, high := args[0], args[1], args[2]
+	crossed, err := Gt.Apply(m, low, high)
+	if err != nil {
+		return v, err
+	}
+	if crossed == val.Bool(true) {
+		return v, Hinted("the low end of clamp is above its high end", "the order is clamp(value, low, high)")
+	}
+	if v, err = Max.Apply(m, v, low); err != nil {
+		return v, err
+	}
+	return Min.Apply(m, v, high)
+}}
+
+// Not is the operator not.
+var Not = &Func{Name: "not", Call: func(_ *Meter, args []val.Value) (val.Value, error) {
+	b, err := Truth(args[0])
+	return val.Bool(!b), err
+}}
+
+// Within reports whether its first argument is from the second to the third.
+var Within = &Func{Name: "in", Call: func(m *Meter, args []val.Value) (val.Value, error) {
+	above, err := Ge.Apply(m, args[0], args[1])
+	if err != nil {
+		return above, err
+	}
+	below, err := Le.Apply(m, args[0], args[2])
+	return val.Bool(above == val.Bool(true) && below == val.Bool(true)), err
+}}
+
+// Tuple returns the function that makes a tuple of its arguments.
+func Tuple(names []string) *Func {
+	return &Func{Name: "tuple", Call: func(m *Meter, args []val.Value) (val.Value, error) {
+		return m.Admit(val.Tuple(names, slices.Clone(args)))
+	}}
+}
+
+// Member returns the function that reads a member of a tuple.
+func Member(name string) *Func {
+	return &Func{Name: "." + name, Call: func(m *Meter, args []val.Value) (val.Value, error) {
+		t := args[0]
+		member, ok := t.Member(name)
+		switch {
+		case t.Kind() != val.KindTuple && ok:
+			return member, nil
+		case ok:
+			return member, m.Step(int64(len(t.Names())) / 4)
+		case t.Kind() == val.KindTuple && t.Names() == nil:
+			return t, Hinted(fmt.Sprintf("%s has no named members", t.Describe()), "take it apart with let (a, b) = …")
+		}
+		return t, fmt.Errorf("%s has no member %q", t.Describe(), name)
+	}}
+}
+
+// Fit returns the function that checks a tuple against a pattern of names, and
+// gives the tuple back.
+func Fit(pattern []string) *Func {
+	return &Func{Name: "pattern", Call: func(m *Meter, args []val.Value) (val.Value, error) {
+		t := args[0]
+		if t.Kind() != val.KindTuple || len(t.Items()) != len(pattern) {
+			return t, fmt.Errorf("this pattern needs a tuple of %d members, not %s", len(pattern), t.Describe())
+		}
+		if err := m.Step(int64(len(pattern)) * int64(len(t.Names())) / 4); err != nil {
+			return t, err
+		}
+		return t, Misplaced(pattern, t.Names())
+	}}
+}
+
+// Misplaced returns an error if a pattern uses a member's name in another position.
+func Misplaced(pattern, members []string) error {
+	places := make(map[string]int, len(members))
+	for i, name := range members {
+		places[name] = i
+	}
+	for i, name := range pattern {
+		if at, ok := places[name]; ok && at != i {
+			return Hinted(fmt.Sprintf("%q is member %d of this tuple, but name %d of the pattern", name, at+1, i+1),
+				"a pattern goes by position: write ("+strings.Join(members, ", ")+")")
+		}
+	}
+	return nil
+}
+
+// The functions behind patterns and for loops.
+var (
+	// Item gives the member of a tuple at a position that is known to exist.
+	Item = &Func{Name: "item", Call: func(_ *Meter, args []val.Value) (val.Value, error) {
+		i, _ := args[1].Int64()
+		return args[0].Items()[i], nil
+	}}
+	// LastItem gives the position of the last member of a tuple.
+	LastItem = &Func{Name: "last", Call: func(_ *Meter, args []val.Value) (val.Value, error) {
+		return val.Int(int64(len(args[0].Items()) - 1)), nil
+	}}
+	// Sequence gives what a for loop runs over, as a tuple.
+	Sequence = &Func{Name: "for", Pools: 1, Call: func(m *Meter, args []val.Value) (val.Value, error) {
+		switch s := args[0]; s.Kind() {
+		case val.KindTuple:
+			return s, nil
+		case val.KindPool:
+			return Faces.Call(m, args)
+		default:
+			return s, Hinted("for needs a range, a tuple or a pool, not "+s.Describe(), "to count, write for i in 1..n")
+		}
+	}}
+)
+
+// Text returns the function that puts its arguments, as they print, between parts.
+func Text(parts []string) *Func {
+	return &Func{Name: "text", Call: func(m *Meter, args []val.Value) (val.Value, error) {
+		text := []byte(parts[0])
+		for i, arg := range args {
+			if err := m.Print(arg); err != nil {
+				return arg, err
+			}
+			if text = append(arg.Append(text), parts[i+1]...); len(text) > m.Limits.TextBytes {
+				return arg, m.Limits.textTooLong()
+			}
+		}
+		if err := m.Step(int64(len(text)) / 16); err != nil {
+			return val.Value{}, err
+		}
+		return m.Admit(val.Text(string(text)))
+	}}
+}
+
+// Print charges for writing v out.
+func (m *Meter) Print(v val.Value) error {
+	switch {
+	case v.Bytes() == 0:
+		return m.Step(2)
+	case v.Kind() == val.KindText:
+		return m.Walk(v)
+	case v.Kind() == val.KindNumber:
+		words := v.Bytes() / 8
+		return m.Step(2 * karatsuba.steps(words, words))
+	}
+	if err := m.Step(2 * int64(len(v.Names()))); err != nil {
+		return err
+	}
+	for i, item := range v.Items() {
+		if v.Names() != nil {
+			m.credit -= int64(len(v.Names()[i]))
+		}
+		if err := m.Print(item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// NoMatch fails, as a match does when no arm fits its argument.
+var NoMatch = &Func{Name: "match", Call: func(_ *Meter, args []val.Value) (val.Value, error) {
+	return args[0], Hinted("no arm matches "+args[0].Describe(), "add an arm for it, or else: …")
+}}
+
+// Fail returns a function that always fails.
+func Fail(message string) *Func {
+	return &Func{Name: "fail", Call: func(*Meter, []val.Value) (val.Value, error) { return val.Value{}, errors.New(message) }}
+}
+
+// AtLeastTwo checks the n of the event of_a_kind or straight.
+func AtLeastTwo(event string) *Func {
+	return &Func{Name: event, Call: func(_ *Meter, args []val.Value) (val.Value, error) {
+		n, err := Whole(args[0], "the n of "+event)
+		if err == nil && val.Order(n, val.Int(2)) < 0 {
+			err = Hinted(fmt.Sprintf("%s needs an n of 2 or more, not %s", event, n), "any die would do; to ask for one, write size(p) >= 1")
+		}
+		return n, err
+	}}
+}
+
+// WholeCount checks the k of the event exactly, at_least or at_most.
+func WholeCount(event string) *Func {
+	return &Func{Name: event, Call: func(_ *Meter, args []val.Value) (val.Value, error) {
+		return Whole(args[0], "the count of "+event)
+	}}
+}

@@ -1,0 +1,195 @@
+// Package rule holds what each operator and built-in function means on known
+// values, and the limits that they work under. Both readings call it, so each
+// rule is written once.
+package rule
+
+import (
+	"context"
+	"math"
+
+	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/work"
+)
+
+// Limits has the fields of eval.Limits, none of them zero.
+type Limits struct {
+	Source     int
+	Nesting    int
+	Dice       int
+	Steps      int64
+	Memory     int64
+	Calls      int
+	NumberBits int
+	TextBytes  int
+	Results    int
+	OddsWork   int64
+	OddsMemory int64
+}
+
+// StepUnits is how many units of the work limit one step is worth.
+const StepUnits = 20
+
+// pollSteps is how many steps pass between looks at the context: about 20 µs.
+const pollSteps = 1024
+
+// A Meter counts the steps and memory of one run.
+type Meter struct {
+	Limits *Limits
+	Ctx    context.Context
+	// Budget, if not nil, pays for the steps in place of Limits.Steps: the odds
+	// follow many runs at once.
+	Budget *work.Budget
+	// Bytes is an upper bound on the memory in use. The roller lowers it when
+	// it knows that values have become garbage.
+	Bytes int64
+
+	credit  int64 // steps until the next settlement
+	granted int64 // steps spent, plus the credit
+}
+
+// Start begins a new run.
+func (m *Meter) Start(ctx context.Context, limits *Limits) {
+	m.Limits, m.Ctx, m.Bytes = limits, ctx, 0
+	m.granted = min(pollSteps, limits.Steps)
+	m.credit = m.granted
+}
+
+// Steps returns the steps spent so far.
+func (m *Meter) Steps() int64 { return m.granted - m.credit }
+
+// Step charges for work that is about to be done.
+func (m *Meter) Step(n int64) error {
+	if m.credit -= n; m.credit < 0 {
+		return m.settle()
+	}
+	return nil
+}
+
+func (m *Meter) settle() error {
+	owed := -m.credit
+	if m.Budget != nil {
+		m.granted, m.credit = m.granted+owed+pollSteps, pollSteps
+		if owed > m.Limits.Steps {
+			return m.Limits.TooManySteps()
+		}
+		return m.Budget.Spend((owed + pollSteps) * StepUnits)
+	}
+	spent := m.granted + owed
+	if spent > m.Limits.Steps {
+		return m.Limits.TooManySteps()
+	}
+	m.credit = min(pollSteps, m.Limits.Steps-spent)
+	m.granted = spent + m.credit
+	return m.Ctx.Err()
+}
+
+// Use counts memory that is about to be allocated.
+func (m *Meter) Use(bytes int64) error {
+	if m.Budget != nil {
+		m.Bytes = 0 // the odds engine counts what it keeps
+	}
+	if m.Bytes += bytes; m.Bytes > m.Limits.Memory {
+		return m.Limits.TooMuchMemory()
+	}
+	return nil
+}
+
+// Admit checks a new value against the limits on size, and counts its memory.
+func (m *Meter) Admit(v val.Value) (val.Value, error) {
+	if v.Bytes() == 0 {
+		return v, nil
+	}
+	if err := m.Limits.Check(v); err != nil {
+		return v, err
+	}
+	if err := m.Step(allocationSteps); err != nil {
+		return v, err
+	}
+	return v, m.Use(v.Bytes())
+}
+
+// Check returns an error if v is too large. A number that fits a machine word
+// never is.
+func (l *Limits) Check(v val.Value) error {
+	switch kind := v.Kind(); {
+	case kind == val.KindNumber && v.Bytes() > 0 && v.Bits() > l.NumberBits:
+		return l.numberTooLarge()
+	case kind == val.KindText && len(v.Text()) > l.TextBytes:
+		return l.textTooLong()
+	case kind == val.KindTuple && v.Size() > l.Dice:
+		return overLimit("this tuple passes the limit of %s members", int64(l.Dice))
+	case kind == val.KindTuple && v.Depth() > l.Nesting:
+		return l.TooDeep("tuples within tuples pass")
+	case kind == val.KindPool && v.Size() > l.Dice:
+		return l.PoolTooLarge()
+	}
+	return nil
+}
+
+// allocationSteps is the cost of making any value that is not held in a word.
+const allocationSteps = 8
+
+// Walk charges for one pass over v, to compare, copy or hash it.
+func (m *Meter) Walk(v val.Value) error { return m.Step(v.Bytes() / 64) }
+
+// A heft sums up the numbers in a value, to price arithmetic on it.
+type heft struct {
+	numbers  int64 // how many
+	words    int64 // in the longest
+	fraction bool  // some number is not whole
+}
+
+func weigh(v val.Value, h *heft) {
+	switch v.Kind() {
+	case val.KindNumber:
+		h.numbers, h.words = h.numbers+1, max(h.words, work.Words(v.Bits()))
+		h.fraction = h.fraction || !v.IsWhole()
+	case val.KindTuple:
+		h.numbers += allocationSteps
+		for _, item := range v.Items() {
+			weigh(item, h)
+		}
+	default:
+		h.numbers, h.words = h.numbers+1, max(h.words, 1+v.Bytes()/8)
+	}
+}
+
+// A growth is how the time of an operation on whole numbers grows with their length.
+type growth uint8
+
+const (
+	linear    growth = iota // adding, comparing
+	karatsuba               // multiplying, dividing
+	quadratic               // anything that takes a gcd, as all work on fractions does
+)
+
+// steps prices an operation on numbers of so many words.
+func (g growth) steps(a, b int64) int64 {
+	long, short := max(a, b), min(a, b)
+	switch g {
+	case linear:
+		return 1 + long/4
+	case karatsuba:
+		return 1 + long*(2+min(short, 8*int64(math.Sqrt(float64(short)))))/16
+	default:
+		return 16 + long*(32+short)/4
+	}
+}
+
+// Arithmetic charges for adding or comparing a and b.
+func (m *Meter) Arithmetic(a, b val.Value) error { return m.arithmetic(linear, a, b) }
+
+func (m *Meter) arithmetic(g growth, a, b val.Value) error {
+	if a.Bytes()+b.Bytes() == 0 {
+		return m.Step(2)
+	}
+	var x, y heft
+	weigh(a, &x)
+	weigh(b, &y)
+	if x.fraction && y.fraction {
+		g, x.words, y.words = quadratic, x.words+y.words, x.words+y.words
+	} else if x.fraction || y.fraction {
+		g, x.words, y.words = quadratic, x.words+y.words, max(x.words, y.words)
+	}
+	return m.Step(max(x.numbers, y.numbers) * g.steps(x.words, y.words))
+}
