@@ -1,0 +1,53 @@
+// Package meter prices arithmetic on big numbers and runs loops that pay their
+// way from a work.Budget.
+//
+// Sizes are in 64-bit words on every machine. Totals are float64, so that a
+// hopeless estimate cannot overflow. They are whole numbers, which float64
+// holds exactly far beyond any limit, so every machine agrees on them.
+package meter
+
+import (
+	"math/big"
+
+	"github.com/dice/dice/internal/work"
+)
+
+// karatsuba is the size up to which math/big multiplies as taught at school.
+const karatsuba = 40
+
+// Size returns the size of x.
+func Size(x *big.Int) int64 { return work.Words(x.BitLen()) }
+
+// Add returns the work of adding, comparing or copying numbers of size n.
+func Add(n int64) int64 { return 10 + n/2 }
+
+// Mul returns the work of multiplying numbers of sizes m and n.
+func Mul(m, n int64) int64 {
+	long, short := float64(max(m, n)), min(m, n)
+	for ; short > karatsuba; short = (short + 1) / 2 {
+		long *= 1.625 // three products of half the size, and their sums
+	}
+	return work.Units(long*float64(short))/2 + 14
+}
+
+// MulAdd returns the work of adding a product to a sum.
+func MulAdd(m, n int64) int64 { return Mul(m, n) + Add(m+n) }
+
+// Div returns the work of dividing a number of size m by one of size n.
+func Div(m, n int64) int64 {
+	quotient := max(m-n, 0) + 1
+	if n == 1 {
+		return 15 + 5*quotient
+	}
+	return 60 + 20*quotient + work.Units(2*float64(Mul(quotient, n)))
+}
+
+// GCD returns the work of finding the greatest common divisor of numbers of
+// sizes m and n.
+func GCD(m, n int64) int64 {
+	short := float64(min(m, n))
+	return work.Units(float64(Div(max(m, n), min(m, n))) + short*(300+4*short))
+}
+
+// Bytes returns the memory of n numbers of the given size.
+func Bytes(n float64, size int64) float64 { return n * (32 + 8*float64(size)) }

@@ -1,0 +1,177 @@
+package poly
+
+import (
+	"math/bits"
+
+	"github.com/dice/dice/internal/meter"
+	"github.com/dice/dice/internal/work"
+)
+
+// This is the number-theoretic transform, seen as the Chinese remainder theorem.
+// A polynomial modulo x^2n - w² is its two remainders modulo x^n - w and x^n + w,
+// and they are lo + w·hi and lo - w·hi, from its two halves. Starting from
+// x^N - 1, block k of any level splits with w = roots[k] into blocks 2k and 2k+1.
+// Two levels are taken at once, to halve the passes over memory.
+//
+// Splitting stops at leaves of a few words, which are multiplied directly. That
+// is quicker than the last levels would be, and lets N be any small multiple of
+// a power of four, so little is lost to padding.
+//
+// Residues are reduced only as far as it takes to fit a word (Harvey, "Faster
+// arithmetic for number-theoretic transforms", 2014): below 4p on the way down,
+// and below 2p on the way up.
+
+const (
+	// maxLeaf is the most products of residues whose sum reduces to below 4p.
+	maxLeaf = 12
+
+	// maxBlock is the length of a block that one worker finishes alone. Those of
+	// both operands stay in its cache.
+	maxBlock = 1 << 13
+)
+
+// A transform multiplies polynomials modulo x^N - 1 and one prime at a time.
+type transform struct {
+	modulus
+	leaf            int
+	roots, inverses []uint64
+}
+
+// newTransform returns a transform of length leaf·4^levels.
+func newTransform(leaf, levels int) *transform {
+	n := 1 << (2*levels - 1)
+	return &transform{leaf: leaf, roots: make([]uint64, n), inverses: make([]uint64, n)}
+}
+
+func (t *transform) setModulus(m *modulus) {
+	t.modulus = *m
+	m.fillRoots(t.roots, m.form(m.nonResidue))
+	m.fillRoots(t.inverses, m.reciprocal(m.nonResidue))
+}
+
+// correction returns what to mul the result of convolve by. Each level leaves a
+// factor of 2, and the leaves divide by R.
+func (t *transform) correction() uint64 { return t.form(t.reciprocal(uint64(2 * len(t.roots)))) }
+
+// blockLength returns the length of the blocks that workers share out.
+func blockLength(n int) int {
+	for n > maxBlock {
+		n /= 4
+	}
+	return n
+}
+
+// convolve sets x to x*y, short of the correction, and spoils y. If y is empty,
+// it squares x.
+func (t *transform) convolve(b *work.Budget, x, y []uint64) error {
+	block := blockLength(len(x))
+	tasks := len(x) / block
+	// pass does a level of blocks too long for one worker, in slices.
+	pass := func(n int, butterflies func(a []uint64, k, from, to int), a []uint64) error {
+		return meter.Parallel(b, len(a)/block, func(task int) {
+			k, from := task/(n/block), task%(n/block)*(block/4)
+			butterflies(a[k*n:][:n], k, from, from+block/4)
+		})
+	}
+	for n := len(x); n > block; n /= 4 {
+		for _, a := range [][]uint64{x, y} {
+			if err := pass(n, t.split, a); err != nil {
+				return err
+			}
+		}
+	}
+	err := meter.Parallel(b, tasks, func(k int) {
+		t.convolveBlock(x[k*block:][:block], part(y, k, tasks), k)
+	})
+	for n := block; n < len(x) && err == nil; {
+		n *= 4
+		err = pass(n, t.join, x)
+	}
+	return err
+}
+
+// part returns part i of a, cut into n.
+func part(a []uint64, i, n int) []uint64 { return a[len(a)/n*i:][:len(a)/n] }
+
+func (t *transform) convolveBlock(x, y []uint64, k int) {
+	if len(x) == t.leaf {
+		t.convolveLeaf(x, y, k)
+		return
+	}
+	t.split(x, k, 0, len(x)/4)
+	t.split(y, k, 0, len(y)/4)
+	for i := range 4 {
+		t.convolveBlock(part(x, i, 4), part(y, i, 4), 4*k+i)
+	}
+	t.join(x, k, 0, len(x)/4)
+}
+
+// quarters returns the same stretch of each quarter of a.
+func quarters(a []uint64, from, to int) (a0, a1, a2, a3 []uint64) {
+	q, n := len(a)/4, to-from
+	return a[from:][:n], a[q+from:][:n], a[2*q+from:][:n], a[3*q+from:][:n]
+}
+
+// split turns a stretch of block k into that of blocks 4k to 4k+3.
+func (t *transform) split(a []uint64, k, from, to int) {
+	p, twoP := t.p, 2*t.p
+	w, u, v := t.roots[k], t.roots[2*k], t.roots[2*k+1]
+	wi, ui, vi := w*t.inverse, u*t.inverse, v*t.inverse
+	a0, a1, a2, a3 := quarters(a, from, to)
+	for i := range a0 {
+		x1, x3 := below(a1[i], twoP), twist(a3[i], w, wi, p)
+		y1, y3 := twist(x1+x3, u, ui, p), twist(x1-x3+twoP, v, vi, p)
+		x0, x2 := below(a0[i], twoP), twist(a2[i], w, wi, p)
+		y0, y2 := below(x0+x2, twoP), below(x0-x2+twoP, twoP)
+		a0[i], a1[i], a2[i], a3[i] = y0+y1, y0-y1+twoP, y2+y3, y2-y3+twoP
+	}
+}
+
+// join undoes split, but for a factor of 4.
+func (t *transform) join(a []uint64, k, from, to int) {
+	p, twoP := t.p, 2*t.p
+	w, u, v := t.inverses[k], t.inverses[2*k], t.inverses[2*k+1]
+	wi, ui, vi := w*t.inverse, u*t.inverse, v*t.inverse
+	a0, a1, a2, a3 := quarters(a, from, to)
+	for i := range a0 {
+		y0, y1 := below(a0[i]+a1[i], twoP), twist(a0[i]-a1[i]+twoP, u, ui, p)
+		y2, y3 := below(a2[i]+a3[i], twoP), twist(a2[i]-a3[i]+twoP, v, vi, p)
+		a0[i], a2[i] = below(y0+y2, twoP), twist(y0-y2+twoP, w, wi, p)
+		a1[i], a3[i] = below(y1+y3, twoP), twist(y1-y3+twoP, w, wi, p)
+	}
+}
+
+// convolveLeaf multiplies modulo x^n - w, where a term that passes x^n comes
+// round again multiplied by w.
+func (t *transform) convolveLeaf(x, y []uint64, k int) {
+	if len(y) == 0 {
+		y = x
+	}
+	n, p, w := len(x), t.p, t.roots[k/2]
+	if k%2 == 1 {
+		w = p - w
+	}
+	// With x reversed, and wy set before y, each coefficient is a dot product.
+	var reversed [maxLeaf]uint64
+	var wrapped [2 * maxLeaf]uint64
+	for i := range n {
+		reversed[n-1-i] = below(below(x[i], 2*p), p)
+		wrapped[i], wrapped[n+i] = t.mul(y[i], w), below(below(y[i], 2*p), p)
+	}
+	for i := range x {
+		hi, lo := dot(reversed[:n], wrapped[i+1:])
+		multiple, _ := bits.Mul64(lo*t.inverse, p)
+		x[i] = below(hi-multiple+p, 2*p)
+	}
+}
+
+func dot(x, y []uint64) (hi, lo uint64) {
+	y = y[:len(x)]
+	for i := range x {
+		h, l := bits.Mul64(x[i], y[i])
+		var carry uint64
+		lo, carry = bits.Add64(lo, l, 0)
+		hi, _ = bits.Add64(hi, h, carry)
+	}
+	return hi, lo
+}
