@@ -15,6 +15,8 @@ func (in *input) explain(i int) *ast.Error {
 	switch {
 	case t.Kind == lex.Invalid:
 		return in.Err
+	case t.Kind == lex.EOF && before.Continues() && in.wantsName(i):
+		return in.fault(ast.ErrIncomplete, before.Span, in.expected(i, "a name"), "")
 	case t.Kind == lex.EOF && before.Continues():
 		return in.fault(ast.ErrIncomplete, before.Span, in.expected(i, "a value"), "")
 	case t.Kind == lex.EOF && t.Within >= 0:
@@ -131,7 +133,12 @@ func (in *input) statementStart(i int) int {
 func (in *input) notAName(i int) (message, hint string) {
 	switch t := in.token(i); {
 	case t.Kind == lex.Die, t.Spelling == "d":
-		return in.name(i) + " reads as a die, so it cannot be a name", "choose another name"
+		last := i
+		for next := in.token(i + 1); !next.Spaced && (next.Kind == lex.Modifier || next.Kind == lex.Number || next.Spelling == "x"); {
+			last++
+			next = in.token(last + 1)
+		}
+		return `"` + in.text(spanning(t, in.token(last))) + `" reads as a die, so it cannot be a name`, "choose another name"
 	case lex.IsKeyword(t.Spelling):
 		return in.name(i) + " is a keyword, so it cannot be a name", "choose another name"
 	}

@@ -47,18 +47,22 @@ func (l *lowerer) counted(count ast.Expr, die *ast.Dice, spaced bool) ast.Expr {
 	}
 	if _, literal := count.(*ast.Number); !literal && isLiteral(die.Sides, 1) {
 		l.refuse(die, "d1 after a computed count could drop the lowest die, or roll one-sided dice",
-			"write %s to drop a die, or %s alone for that many ones", l.dropping(count), l.text(count))
+			"write %s to drop a die, or %s alone for that many ones", l.dropping(count, die), l.text(count))
 	}
 	die.Start, die.Count = count.Extent().Start, count
 	return die
 }
 
 // dropping spells x less its lowest die.
-func (l *lowerer) dropping(x ast.Expr) string {
-	if d, ok := unparenthesised(x).(*ast.Dice); ok {
+func (l *lowerer) dropping(x ast.Expr, d1 *ast.Dice) string {
+	d, ok := unparenthesised(x).(*ast.Dice)
+	switch {
+	case !ok:
+		return "highest(" + l.text(x) + ", size(" + l.text(x) + ") - 1)"
+	case l.drops(d, d1):
 		return l.text(d) + "d1"
 	}
-	return "highest(" + l.text(x) + ", size(" + l.text(x) + ") - 1)"
+	return l.text(d) + "dl1"
 }
 
 // drops reports whether a die that touches a term drops some of its dice.
