@@ -67,6 +67,9 @@ func (g *graph) split(b *work.Budget, nodes []Node) error {
 		}
 		low[at.node] = least
 		if i < len(next) {
+			if err := b.Spend(nodeWork); err != nil {
+				return err
+			}
 			// The step is looked at again on the way back, for its low.
 			at.followed = int32(i)
 			g.path = append(g.path, at)
@@ -75,7 +78,7 @@ func (g *graph) split(b *work.Budget, nodes []Node) error {
 			low[at.node] = count
 			continue
 		}
-		if err := b.Spend(nodeWork + edgeWork*int64(len(next))); err != nil {
+		if err := b.Spend(edgeWork * int64(len(next)+1)); err != nil {
 			return err
 		}
 		g.edges += int64(len(next))

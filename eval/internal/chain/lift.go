@@ -42,10 +42,12 @@ const (
 	liftBytes = planBytes + 4*bufferBytes
 	// A false fraction passes for true about once in 2^marginBits.
 	marginBits = 40
-	// Symmetry can make the denominator tiny whatever the bound. One that has not
-	// been found in patientSteps is taken to be at least 1/boundSlack of it.
-	patientSteps = 32
-	boundSlack   = 8
+	// Symmetry can make the denominator tiny whatever the bound, and a little work
+	// is worth risking on that. Past patientSteps, or a factorisation of more than
+	// patientUpdates, it is taken to have at least 1/boundSlack of the bound's bits.
+	patientSteps   = 32
+	patientUpdates = 1 << 26
+	boundSlack     = 8
 )
 
 // lift is eliminate for a large class.
@@ -123,12 +125,28 @@ func (l *lifter) factor() error {
 	if err != nil {
 		return err
 	}
+	if p.updates > patientUpdates {
+		if err := l.afford(p, mulModWork*p.updates); err != nil {
+			return err
+		}
+	}
 	if l.system, err = factor(l.budget, l.equations, p); err != nil {
 		return err
 	}
 	l.prime.SetUint64(l.system.p)
 	l.random = rand.NewPCG(1, 2)
 	return nil
+}
+
+// afford fails if the budget cannot pay for some other work and the likely steps:
+// two for each digit of the denominator to find it, and one to use it.
+func (l *lifter) afford(p *pattern, other int64) error {
+	each := 2 * p.entries
+	for _, e := range l.equations {
+		each += 4*nodeWork + e.work()
+	}
+	steps := 3 * l.bound / boundSlack / digitBits
+	return l.budget.Afford(work.Units(float64(float64(each)*float64(steps)) + float64(other)))
 }
 
 // solve sets those sums that are not nil to the numerators of the solution, and
@@ -238,7 +256,7 @@ func (l *lifter) probe(rest []big.Int) (num, den *big.Int, err error) {
 		r[i].Set(&rest[i])
 		mix[i] = term{int32(i), int64(l.random.Uint64() >> 52)}
 	}
-	x, place, start := new(big.Int), big.NewInt(1), l.budget.Spent()
+	x, place := new(big.Int), big.NewInt(1)
 	for steps, attempt := int64(1), int64(2); ; steps++ {
 		if err := l.step(r); err != nil {
 			return nil, nil, err
@@ -246,9 +264,7 @@ func (l *lifter) probe(rest []big.Int) (num, den *big.Int, err error) {
 		x.Add(x, l.tmp.Mul(place, sumTerms(&l.value, mix, l.digits)))
 		place.Mul(place, &l.prime)
 		if steps == patientSteps {
-			// Two steps for each digit to find the denominator, and one to use it.
-			each := (l.budget.Spent() - start) / steps
-			if err := l.budget.Afford(work.Units(float64(each) * float64(3*l.bound/boundSlack/digitBits))); err != nil {
+			if err := l.afford(l.system.pattern, 0); err != nil {
 				return nil, nil, err
 			}
 		}
