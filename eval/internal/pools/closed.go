@@ -26,9 +26,9 @@ func (s *Store) closedForm(q Question) (*table.Table, error) {
 	case err != nil:
 		return nil, err
 	case w.n == 1:
-		return w.die, nil
-	case w.high-w.low == 1:
-		return s.orderStatistic(w)
+		return w.terms[0].Die, nil
+	case w.high-w.low == 1 && len(w.terms) == 1:
+		return s.orderStatistic(w.terms[0].Die, w.n, w.low)
 	case w.high-w.low < w.n && (w.low == 0 || w.high == w.n):
 		return s.keptTotal(w)
 	case faces[len(faces)-1].Kind() == val.KindNumber || v.least == v.most && v.least > 1:
@@ -38,47 +38,54 @@ func (s *Store) closedForm(q Question) (*table.Table, error) {
 	return nil, nil
 }
 
-// A window is the dice with ranks from low up to high, of n rolls of one die.
+// A window is the dice with ranks from low up to high, of n independent dice.
 // The zero window stands for a view that is none.
 type window struct {
-	die          *table.Table
+	terms        []table.Term
 	n, low, high int
 }
 
 func (w window) whole() bool { return w.n > 0 && w.high-w.low == w.n }
 
-func (s *Store) asWindow(v *View) (window, error) {
+func (s *Store) asWindow(v *View) (w window, err error) {
+	if err := s.budget.Spend(100); err != nil {
+		return w, err
+	}
 	switch v.kind {
 	case kindDice:
-		return window{v.die, v.n, 0, v.n}, nil
-	case kindCut, kindMap, kindUnion:
-	default:
-		return window{}, nil
-	}
-	w, err := s.asWindow(v.operands[0])
-	switch {
-	case err != nil:
-		return w, err
-	case v.kind == kindCut:
+		return window{[]table.Term{{Die: v.die, Count: v.n}}, v.n, 0, v.n}, nil
+	case kindCut:
+		w, err = s.asWindow(v.operands[0])
 		low, high := v.cut.Ranks(w.high - w.low)
-		return window{w.die, w.n, w.low + low, w.low + high}, nil
-	case !w.whole():
-		return window{}, nil
-	case v.kind == kindMap:
-		w.die, err = table.Map(s.budget, w.die, func(face val.Value) (val.Value, error) {
-			face, _ = v.image(face)
-			return face, nil
-		})
-		return w, err
-	}
-	for _, p := range v.operands[1:] {
-		more, err := s.asWindow(p)
-		if err != nil || !more.whole() || more.die != w.die {
+		return window{w.terms, w.n, w.low + low, w.low + high}, err
+	case kindMap:
+		if w, err = s.asWindow(v.operands[0]); !w.whole() {
 			return window{}, err
 		}
-		w.n, w.high = w.n+more.n, w.n+more.n
+		for i := 0; i < len(w.terms) && err == nil; i++ {
+			w.terms[i].Die, err = table.Map(s.budget, w.terms[i].Die, func(face val.Value) (val.Value, error) {
+				face, _ = v.image(face)
+				return face, nil
+			})
+		}
+	case kindUnion:
+		for _, p := range v.operands {
+			part, err := s.asWindow(p)
+			if err != nil || !part.whole() {
+				return window{}, err
+			}
+			w = window{appendMerging(w.terms, part.terms), w.n + part.n, 0, w.n + part.n}
+		}
 	}
-	return w, nil
+	return w, err
+}
+
+// appendMerging joins neighbouring terms of one die.
+func appendMerging(terms, more []table.Term) []table.Term {
+	if last := len(terms) - 1; last >= 0 && terms[last].Die == more[0].Die {
+		terms[last].Count, more = terms[last].Count+more[0].Count, more[1:]
+	}
+	return append(terms, more...)
 }
 
 // additive returns the total of a score for each die, given for each face of

@@ -68,7 +68,7 @@ func (d *knownDealer) counts(int) span { return span{d.count, d.count} }
 func (d *knownDealer) moves(int, int) ([]move, error) { return stay, nil }
 
 // A countingDealer's digit is the number of dice dealt. With n in hand, k show
-// the class in stock.ways(n, k) ways. Those with k ≥ K, whatever the later dice
+// the class in ways(n, k) ways. Those with k ≥ K, whatever the later dice
 // show, are all the rolls of n dice from this class on, less the cases k < K:
 //
 //	rolls(from here, n) − Σ ways(n, k)·rolls(after here, n−k).
@@ -117,14 +117,11 @@ func (d *countingDealer) begin(class int) error {
 	d.waiting, d.late = 0, unit
 	for _, guest := range d.guests {
 		if joins := len(d.dealt) - len(guest.classes); joins > class {
-			rolls, err := d.from[joins].rolls(d.meter, guest.view.n)
-			if err == nil {
-				err = d.meter.Spend(productCost(size(d.late), size(rolls)))
-			}
+			late, err := timesRolls(d.meter, d.late, d.from[joins], guest.view.n)
 			if err != nil {
 				return err
 			}
-			d.waiting, d.late = d.waiting+guest.view.n, rolls.Mul(rolls, d.late)
+			d.waiting, d.late = d.waiting+guest.view.n, late
 		}
 	}
 	return nil
@@ -182,7 +179,7 @@ func (d *countingDealer) extend(h *choices, n, lowest, moves int) error {
 		var err error
 		ways := new(big.Int)
 		if i == 0 {
-			ways, err = s.ways(d.meter, n, lowest)
+			ways, err = s.rolls(d.meter, lowest)
 		} else {
 			var before big.Int
 			if err = d.meter.Spend(callCost + s.stepCost(before.SetBits(h.exactly[i-1].weight))); err == nil {

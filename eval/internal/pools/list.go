@@ -104,7 +104,7 @@ func (l *listing) deal(source int, h hand, weight *big.Int) error {
 		counts := s.counts(h.left, h.cards, face == v.faces()-1)
 		w.Set(weight)
 		if counts.lo > 0 {
-			ways, err := s.ways(paid{l.budget}, h.left, counts.lo)
+			ways, err := s.rolls(paid{l.budget}, counts.lo)
 			if err != nil {
 				return err
 			}

@@ -95,22 +95,52 @@ func TestBothWaysToKeepAgreeWithEnumeration(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := newMaker(t)
 		m.palette = palettes[m.upTo(3)]
-		die, n := m.die(), 2+m.upTo(2)
+		die := m.die()
 		if die.Len() == 0 {
 			return
 		}
-		cut := val.Cut{Keep: true, High: m.upTo(1) == 0, N: 1 + m.upTo(n-2)}
-		want := enumerate([]naiveSource{everyRoll(n, die)}, func(rolled []dice) dice {
-			return dice{naiveAnswer(Question{Measure: Total}, naiveCut(rolled[0], cut))}
-		})
-		low, high := cut.Ranks(n)
-		for name, method := range map[string]func(*keeper) (words, error){"Horner": (*keeper).horner, "Taylor": (*keeper).taylor} {
-			p := must(newKeeper(nil, window{die, n, low, high}))
-			if err := p.prepare(); err != nil {
-				t.Fatal(err)
-			}
-			compare(t, name, want, asJoint(p.table(must(method(p)))), 1)
+		w, sources := window{}, []naiveSource{}
+		for w.n < 2 || w.n < 4 && m.upTo(1) == 0 {
+			n := 1 + m.upTo(1)
+			w.terms, w.n = append(w.terms, table.Term{Die: die, Count: n}), w.n+n
+			sources, die = append(sources, everyRoll(n, die)), shorten(die, m.upTo(min(die.Len()-1, 2)))
 		}
+		cut := val.Cut{Keep: true, High: m.upTo(2) > 0, N: 1 + m.upTo(w.n-2)}
+		w.low, w.high = cut.Ranks(w.n)
+		want := enumerate(sources, func(rolled []dice) dice {
+			return dice{naiveAnswer(Question{Measure: Total}, naiveCut(sorted(slices.Concat(rolled...)), cut))}
+		})
+		if p := must(newKeeper(nil, w)); p != nil {
+			compare(t, "Taylor", want, asJoint(p.table(must(p.taylor()))), 1)
+		}
+		if p := must(newKeeper(nil, w)); p != nil && p.uniform() {
+			compare(t, "Horner", want, asJoint(p.table(must(p.horner()))), 1)
+		}
+	})
+}
+
+// shorten returns a die without its highest few faces.
+func shorten(die *table.Table, few int) *table.Table {
+	n, den := die.Len()-few, new(big.Int).Set(die.Den())
+	for i := n; i < die.Len(); i++ {
+		den.Sub(den, &die.Weights()[i])
+	}
+	return table.New(die.Values()[:n], die.Weights()[:n], den)
+}
+
+// Here polynomials are long and their fields are full.
+func TestKeepingManyAgreesWithTheWalk(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMaker(t)
+		m.palette = palettes[m.upTo(3)]
+		s, die := m.store, m.die()
+		if die.Len() == 0 {
+			return
+		}
+		v := s.Union(s.Dice(1+m.upTo(m.upTo(20)), die), s.Dice(1+m.upTo(60), shorten(die, m.upTo(die.Len()-1))))
+		q := Question{Measure: Total, Of: highest(s, v, 1+m.upTo(min(v.most-1, 20)))}
+		want := weightsOf(must(s.walk(must(s.newRoll([]Question{q})), unmetered())), 1)
+		compare(t, "Ask", want, asJoint(must(s.Ask(q))), 1)
 	})
 }
 

@@ -129,22 +129,38 @@ func slide(z, p words, width, n int) words {
 // A multiplier is scratch space for products.
 type multiplier struct{ x, y, product big.Int }
 
-// longProduct is the number of word products from which the assembly loops of
-// math/big repay the calls and the extra pass that they need.
-const longProduct = 48
+// long is the number of word operations from which the assembly loops of
+// math/big repay the calls that they need.
+const long = 48
 
 // addProduct adds x*y to z. Neither x nor y has leading zeros.
 func (m *multiplier) addProduct(z, x, y words) {
 	switch {
 	case len(y) == 1 && y[0] == 1:
-		add(z, x)
-	case len(y) == 1 || len(x) < longProduct && len(x)*len(y) < longProduct:
-		for i, word := range y {
-			addTimes(z[i:], x, uint(word))
+		m.add(z, x)
+	case len(y) == 1:
+		addTimes(z, x, uint(y[0]))
+	case len(x) < long && len(x)*len(y) < long:
+		for i := 0; i < len(y) && len(x) > 0; i++ {
+			addTimes(z[i:], x, uint(y[i]))
 		}
 	default:
-		add(z, m.product.Mul(m.x.SetBits(x), m.y.SetBits(y)).Bits())
+		m.add(z, m.product.Mul(m.x.SetBits(x), m.y.SetBits(y)).Bits())
 	}
+}
+
+// add adds x to z. For a long x it lends math/big all but the top word, whose
+// place in z takes the carry meanwhile.
+func (m *multiplier) add(z, x words) {
+	if top := len(x) - 1; top >= long {
+		saved := z[top]
+		sum := m.x.Add(m.x.SetBits(z[:top:top+1]), m.y.SetBits(x[:top])).Bits()
+		copy(z[:top], sum) // nothing to do, unless math/big moved it
+		z[top] = saved
+		carryInto(z[top:], uint(max(len(sum)-top, 0)))
+		z, x = z[top:], x[top:]
+	}
+	add(z, x)
 }
 
 // productCost is the work of multiplying numbers of so many 64-bit words.
@@ -176,6 +192,9 @@ func powerCost(bits float64) int64 {
 
 // size returns the length of x in 64-bit words.
 func size(x *big.Int) int64 { return work.Words(x.BitLen()) }
+
+// weightSize returns the bytes that a weight over den may take.
+func weightSize(den *big.Int) int64 { return weightBytes + 8*size(den) }
 
 // unpack appends the fields of a polynomial that are not zero to weights,
 // calling found with the exponent of each. They share its storage.
