@@ -15,6 +15,9 @@ import (
 // karatsuba is the size up to which math/big multiplies as taught at school.
 const karatsuba = 40
 
+// capped limits a cost to about two years, so that a few can be added up safely.
+func capped(units float64) int64 { return int64(min(units, 1<<56)) }
+
 // Size returns the size of x.
 func Size(x *big.Int) int64 { return work.Words(x.BitLen()) }
 
@@ -27,7 +30,7 @@ func Mul(m, n int64) int64 {
 	for ; short > karatsuba; short = (short + 1) / 2 {
 		long *= 1.625 // three products of half the size, and their sums
 	}
-	return work.Units(long*float64(short))/2 + 14
+	return capped(long*float64(short))/2 + 14
 }
 
 // MulAdd returns the work of adding a product to a sum.
@@ -39,14 +42,14 @@ func Div(m, n int64) int64 {
 	if n == 1 {
 		return 15 + 5*quotient
 	}
-	return 60 + 20*quotient + work.Units(2*float64(Mul(quotient, n)))
+	return 60 + 20*quotient + 2*Mul(quotient, n)
 }
 
 // GCD returns the work of finding the greatest common divisor of numbers of
 // sizes m and n.
 func GCD(m, n int64) int64 {
-	short := float64(min(m, n))
-	return work.Units(float64(Div(max(m, n), min(m, n))) + short*(300+4*short))
+	short := min(m, n)
+	return Div(max(m, n), short) + capped(float64(short)*float64(300+4*short))
 }
 
 // Bytes returns the memory of n numbers of the given size.

@@ -72,7 +72,7 @@ func streamBoxes(b *work.Budget, boxes []factor, n int, size, useCost int64, use
 			return err
 		}
 	}
-	var total, term, divisor, remainder big.Int
+	var total, term, divisor big.Int
 	return meter.Each(b, n, cost, func(k int) {
 		use(k, p)
 		total.SetInt64(0)
@@ -82,7 +82,7 @@ func streamBoxes(b *work.Budget, boxes []factor, n int, size, useCost int64, use
 			sum.Add(sum, p)
 			total.Add(&total, term.Mul(&part.sums[(k+1)%part.period], &part.multiple))
 		}
-		p.QuoRem(&total, divisor.SetInt64(int64(k+1)), &remainder)
+		divideExactly(p, &total, divisor.SetInt64(int64(k+1)))
 	})
 }
 

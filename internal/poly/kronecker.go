@@ -12,12 +12,12 @@ import (
 // A big coefficient is itself a polynomial, in 2^64, whose coefficients are its
 // limbs. Kronecker's substitution lays all the limbs out in one row, with the
 // coefficients so far apart that their products do not overlap. The row is
-// multiplied modulo up to three primes, the Chinese remainder theorem recovers
+// multiplied modulo up to four primes, the Chinese remainder theorem recovers
 // each entry from its residues, and the carries turn entries back into limbs.
 
 // The work for each entry of a row and each prime: of a level of the transform,
 // and of everything else. setupCost is that of finding a prime's roots.
-const levelCost, entryCost, setupCost = 5, 30, 6000
+const levelCost, entryCost, setupCost = 3, 20, 6000
 
 // A layout is the plan for one product.
 type layout struct {
@@ -30,8 +30,9 @@ type layout struct {
 func newLayout(x, y shape) layout {
 	l := layout{result: x.times(y), stride: x.size() + y.size() - 1, levels: 1}
 	// An entry is at most the sum of the result's coefficients. It is also a sum
-	// of under 2^55 products of two limbs, for which three primes are enough.
-	l.primes = int(min(l.result.bits/primeBits+1, float64(len(moduli))))
+	// of so many products of two limbs. Together the primes lack less than a bit.
+	_, sumBits := math.Frexp(min(x.terms, y.terms) * float64(min(x.size(), y.size())))
+	l.primes = int(min(l.result.bits, float64(128+sumBits))+1)/primeBits + 1
 	leaf := l.result.length * float64(l.stride) / 4
 	for ; leaf > maxLeaf; leaf /= 4 {
 		l.levels++
@@ -62,50 +63,56 @@ func transformMul(b *work.Budget, x, y factor) (Poly, error) {
 	if square := &x.Poly[0] == &y.Poly[0] && len(x.Poly) == len(y.Poly); !square {
 		other = make([]uint64, n)
 	}
-	var r residues
+	var r digitRows
 	for i := range l.primes {
-		if err := b.Spend(work.Units(l.primeCost())); err != nil {
+		err := b.Spend(work.Units(l.primeCost()))
+		if err != nil {
 			return nil, err
 		}
 		t.setModulus(&moduli[i])
 		row := make([]uint64, n)
-		if err := l.pack(b, row, x.Poly, t.p); err != nil {
+		if err := l.pack(b, row, x.Poly, t.modulus); err != nil {
 			return nil, err
 		}
-		if err := l.pack(b, other, y.Poly, t.p); err != nil {
+		if err := l.pack(b, other, y.Poly, t.modulus); err != nil {
 			return nil, err
 		}
 		if err := t.convolve(b, row, other); err != nil {
 			return nil, err
 		}
-		r.add(row, t.correction())
+		if r, err = r.add(b, row, t.correction()); err != nil {
+			return nil, err
+		}
 	}
-	return l.unpack(b, &r)
+	return l.unpack(b, r)
 }
 
-// pack fills a row with the limbs of p, reduced to below four times the prime.
-func (l layout) pack(b *work.Budget, row []uint64, p Poly, prime uint64) error {
+// inStretches shares the indexes below n among the workers, so many at a time.
+func inStretches(b *work.Budget, n, stretch int, do func(from, to int)) error {
+	return meter.Parallel(b, (n+stretch-1)/stretch, func(i int) { do(i*stretch, min((i+1)*stretch, n)) })
+}
+
+// pack fills a row with the residues of the limbs of p.
+func (l layout) pack(b *work.Budget, row []uint64, p Poly, m *modulus) error {
 	stride := int(l.stride)
-	return meter.Parallel(b, (len(row)+maxBlock-1)/maxBlock, func(task int) {
-		from, to := task*maxBlock, min((task+1)*maxBlock, len(row))
+	return inStretches(b, len(row), maxBlock, func(from, to int) {
 		clear(row[from:to])
 		for i := from / stride; i < len(p) && i*stride < to; i++ {
 			digits, start := p[i].Bits(), i*stride
 			for at := max(start, from); at < min(start+limbs(digits), to); at++ {
-				row[at] = below(limb(digits, at-start), 2*prime)
+				row[at] = m.residue(limb(digits, at-start))
 			}
 		}
 	})
 }
 
-func (l layout) unpack(b *work.Budget, r *residues) (Poly, error) {
+func (l layout) unpack(b *work.Budget, r digitRows) (Poly, error) {
 	stride, size := int(l.stride), int(l.result.size())
 	if err := b.Spend(work.Units(l.result.length * float64(KeepCost(int64(size))))); err != nil {
 		return nil, err
 	}
-	p, batch, words := make(Poly, int(l.result.length)), maxBlock/size+1, size*limbWords
-	return p, meter.Parallel(b, (len(p)+batch-1)/batch, func(task int) {
-		from, to := task*batch, min((task+1)*batch, len(p))
+	p, words := make(Poly, int(l.result.length)), size*limbWords
+	return p, inStretches(b, len(p), maxBlock/size+1, func(from, to int) {
 		slab := Slab{free: make([]big.Word, (to-from)*words)}
 		for i := from; i < to; i++ {
 			digits := slab.take(words)
@@ -123,45 +130,4 @@ func (l layout) unpack(b *work.Budget, r *residues) (Poly, error) {
 			p[i].SetBits(digits)
 		}
 	})
-}
-
-// residues holds a row of numbers modulo the first few moduli.
-type residues struct {
-	primes      int
-	rows        [len(moduli)][]uint64
-	corrections [len(moduli)]uint64
-	reciprocals [len(moduli)][len(moduli)]uint64 // [i][j] is 1/p[j] modulo p[i]
-}
-
-func (r *residues) add(row []uint64, correction uint64) {
-	i := r.primes
-	r.rows[i], r.corrections[i] = row, correction
-	for j := range i {
-		r.reciprocals[i][j] = moduli[i].reciprocal(moduli[j].p)
-	}
-	r.primes++
-}
-
-// entry returns the limbs of one number. Garner's method finds its digits in the
-// mixed radix d[0] + p[0]·(d[1] + p[1]·d[2]), each from the ones before.
-func (r *residues) entry(at int) (e0, e1, e2 uint64) {
-	var d [len(moduli)]uint64
-	for i := range r.primes {
-		m := &moduli[i]
-		digit := m.mul(r.rows[i][at], r.corrections[i])
-		for j := range i {
-			digit = m.mul(digit+2*m.p-d[j], r.reciprocals[i][j])
-		}
-		d[i] = digit
-	}
-	hi, lo := mulAdd(d[2], moduli[1].p, d[1])
-	e1, e0 = mulAdd(lo, moduli[0].p, d[0])
-	e2, e1 = mulAdd(hi, moduli[0].p, e1)
-	return e0, e1, e2
-}
-
-func mulAdd(x, y, z uint64) (hi, lo uint64) {
-	hi, lo = bits.Mul64(x, y)
-	lo, carry := bits.Add64(lo, z, 0)
-	return hi + carry, lo
 }

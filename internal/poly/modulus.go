@@ -2,49 +2,61 @@ package poly
 
 import "math/bits"
 
-// A modulus is a prime just below 2^62, so that four times it fits a word, with
-// Montgomery's arithmetic: mul divides by R = 2^64, which takes no division. The
-// Montgomery form of x is xR, so multiplying by a number in that form is plain
-// multiplication.
+const (
+	// A residue has 52 bits, the most that vector instructions multiply, which
+	// leaves the rest of a word spare.
+	residueBits, spareBits = 52, 12
+
+	// primeBits is the length of each prime, so that four times it is a residue.
+	primeBits = 50
+)
+
+// A modulus is a prime with Montgomery's arithmetic: mul divides by R = 2^52,
+// which takes no division. The Montgomery form of x is xR, so multiplying by a
+// number in that form is plain multiplication.
 type modulus struct {
 	p          uint64
-	inverse    uint64 // 1/p modulo R
+	inverse    uint64 // 1/p modulo 2^64, and so modulo R
 	square     uint64 // R² modulo p
 	nonResidue uint64
 }
 
-// primeBits is the number of bits that each prime can certainly tell apart.
-const primeBits = 61
-
-// moduli are one more than multiples of 2^32, so they have roots of unity for
-// any transform that fits in memory. Each is less than twice any other.
+// moduli are the largest primes of their length that are one more than a multiple
+// of 2^28, so they have roots of unity for any transform that fits in memory.
 var moduli = [...]modulus{
-	newModulus(0x3fffffee00000001, 3),
-	newModulus(0x3fffffb400000001, 17),
-	newModulus(0x3fffffa000000001, 3),
+	newModulus(0x3fff990000001, 5),
+	newModulus(0x3fff960000001, 7),
+	newModulus(0x3fff6d0000001, 3),
+	newModulus(0x3fff340000001, 3),
 }
 
 func newModulus(p, nonResidue uint64) modulus {
-	inverse := p // right to 3 bits, which each step of Newton's method doubles
-	for range 5 {
-		inverse *= 2 - p*inverse
-	}
-	return modulus{p, inverse, bits.Rem64(-p%p, 0, p), nonResidue}
+	return modulus{p, wordInverse(p), bits.Rem64(1<<(2*residueBits-64), 0, p), nonResidue}
 }
 
 // below subtracts limit from x if x has reached it.
 func below(x, limit uint64) uint64 { return min(x, x-limit) }
 
-// twist returns xw/R modulo p, between 0 and 2p, for any x, where w < p and
-// wInverse is w/p modulo R. The low words of the two products cancel.
-func twist(x, w, wInverse, p uint64) uint64 {
-	product, _ := bits.Mul64(x, w)
-	multiple, _ := bits.Mul64(x*wInverse, p)
+// residue reduces any word to below 4p, as p is within 2^37 of 2^primeBits.
+func (m *modulus) residue(x uint64) uint64 { return x - x>>primeBits*m.p }
+
+// A twiddle is a number w below p, and w/p modulo R, each at the top of its word.
+type twiddle struct{ w, quotient uint64 }
+
+func (m *modulus) twiddle(w uint64) twiddle {
+	return twiddle{w << spareBits, w << spareBits * m.inverse}
+}
+
+// times returns xw/R modulo p, between 0 and 2p, where x < R. It takes from xw the
+// multiple of p that ends in the same bits.
+func (t twiddle) times(x, p uint64) uint64 {
+	product, _ := bits.Mul64(x, t.w)
+	multiple, _ := bits.Mul64(x*t.quotient, p)
 	return product - multiple + p
 }
 
-// mul returns xw/R modulo p, for any x, where w < p.
-func (m *modulus) mul(x, w uint64) uint64 { return below(twist(x, w, w*m.inverse, m.p), m.p) }
+// mul returns xw/R modulo p, where x < R and w < p.
+func (m *modulus) mul(x, w uint64) uint64 { return below(m.twiddle(w).times(x, m.p), m.p) }
 
 // form returns the Montgomery form of x.
 func (m *modulus) form(x uint64) uint64 { return m.mul(x, m.square) }

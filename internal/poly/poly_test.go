@@ -143,7 +143,7 @@ func TestEveryMultiplication(t *testing.T) {
 func TestLongTransforms(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	b := work.New(context.Background(), math.MaxInt64, math.MaxInt64, 3, nil)
-	for _, c := range []struct{ m, n, bits int }{{40_000, 4, 15}, {9000, 9, 50}, {150, 130, 4000}, {2, 1, 600_000}} {
+	for _, c := range []struct{ m, n, bits int }{{40_000, 4, 15}, {9000, 9, 35}, {150, 130, 4000}, {2, 1, 600_000}} {
 		p, q := randomPoly(r, c.m, c.bits), randomPoly(r, c.n, c.bits)
 		pair, _ := examined(Factor{p, 1}, Factor{q, 1})
 		result(t, naiveMul(p, q))(transformMul(b, pair[0], pair[1]))
@@ -162,10 +162,50 @@ func TestTransformAtTheEdgeOfEachPrime(t *testing.T) {
 	}
 }
 
+// Squaring a number of over 2^22 limbs, all ones, makes entries too large for
+// three primes.
+func TestTransformWithFourPrimes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes 400 MB")
+	}
+	const bits = 64<<22 + 64<<10
+	power := func(n uint) *big.Int { return new(big.Int).Lsh(big.NewInt(1), n) }
+	x, want := power(bits), power(2*bits)
+	f, _ := examined(Factor{Poly{*x.Sub(x, power(0))}, 1})
+	got, err := transformMul(nil, f[0], f[0])
+	if err != nil || got[0].Cmp(want.Sub(want, power(bits+1)).Add(want, power(0))) != 0 {
+		t.Errorf("wrong square: %v", err)
+	}
+}
+
+func TestKernelsAgree(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := &moduli[between(t, 0, len(moduli)-1)]
+		row := func(n int, limit uint64) []uint64 {
+			return rapid.SliceOfN(rapid.OneOf(rapid.Uint64Max(limit-1), rapid.Just(limit-1)), n, n).Draw(t, "row")
+		}
+		quarter, leaf, w := between(t, 1, 30), between(t, 1, maxLeaf), row(3, m.p)
+		n := between(t, 1, quarter)
+		// Each row has a word more than is used, which must be left alone.
+		down, up, x, y := row(4*quarter+1, 4*m.p), row(4*quarter+1, 2*m.p), row(leaf+1, 4*m.p), row(leaf, 4*m.p)
+		run := func(k kernels) []uint64 {
+			down, up, x, square := slices.Clone(down), slices.Clone(up), slices.Clone(x), slices.Clone(y)
+			k.split(m, down, quarter, n, w[0], w[1], w[2])
+			k.join(m, up, quarter, n, w[0], w[1], w[2])
+			k.convolve(m, x[:leaf], y, w[0])
+			k.convolve(m, square, square, w[0])
+			return slices.Concat(down, up, x, square)
+		}
+		if got, want := run(fastest()), run(portable); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
 func TestModuli(t *testing.T) {
 	for _, m := range moduli {
 		p := new(big.Int).SetUint64(m.p)
-		if !p.ProbablyPrime(0) || m.p%(1<<32) != 1 || m.p>>primeBits != 1 || big.Jacobi(new(big.Int).SetUint64(m.nonResidue), p) != -1 {
+		if !p.ProbablyPrime(0) || m.p%(1<<28) != 1 || 1<<primeBits-m.p > 1<<37 || big.Jacobi(new(big.Int).SetUint64(m.nonResidue), p) != -1 {
 			t.Errorf("%+v will not do", m)
 		}
 	}

@@ -98,7 +98,7 @@ func recurrencePower(b *work.Budget, f factor) (Poly, error) {
 		needed = (len(p) + 1) / 2
 	}
 	var slab Slab
-	var total, whole, small, term, remainder big.Int
+	var total, whole, small, term big.Int
 	err := meter.Each(b, needed-1, recurrenceCost(f), func(k int) {
 		k++
 		total.SetInt64(0)
@@ -108,7 +108,7 @@ func recurrencePower(b *work.Budget, f factor) (Poly, error) {
 				total.Add(&total, term.Mul(&p[k-j], &small))
 			}
 		}
-		term.QuoRem(&total, small.Mul(&a[0], whole.SetInt64(int64(k))), &remainder)
+		divideExactly(&term, &total, small.Mul(&a[0], whole.SetInt64(int64(k))))
 		slab.Keep(&p[k], &term)
 	})
 	if err == nil && symmetric {

@@ -1,8 +1,6 @@
 package poly
 
 import (
-	"math/bits"
-
 	"github.com/dice/dice/internal/meter"
 	"github.com/dice/dice/internal/work"
 )
@@ -16,23 +14,15 @@ import (
 // Splitting stops at leaves of a few words, which are multiplied directly. That
 // is quicker than the last levels would be, and lets N be any small multiple of
 // a power of four, so little is lost to padding.
-//
-// Residues are reduced only as far as it takes to fit a word (Harvey, "Faster
-// arithmetic for number-theoretic transforms", 2014): below 4p on the way down,
-// and below 2p on the way up.
 
-const (
-	// maxLeaf is the most products of residues whose sum reduces to below 4p.
-	maxLeaf = 12
-
-	// maxBlock is the length of a block that one worker finishes alone. Those of
-	// both operands stay in its cache.
-	maxBlock = 1 << 13
-)
+// maxBlock is the length of a block that one worker finishes alone. Those of both
+// operands stay in its cache.
+const maxBlock = 1 << 13
 
 // A transform multiplies polynomials modulo x^N - 1 and one prime at a time.
 type transform struct {
-	modulus
+	*modulus
+	kernels         kernels
 	leaf            int
 	roots, inverses []uint64
 }
@@ -40,11 +30,11 @@ type transform struct {
 // newTransform returns a transform of length leaf·4^levels.
 func newTransform(leaf, levels int) *transform {
 	n := 1 << (2*levels - 1)
-	return &transform{leaf: leaf, roots: make([]uint64, n), inverses: make([]uint64, n)}
+	return &transform{kernels: fastest(), leaf: leaf, roots: make([]uint64, n), inverses: make([]uint64, n)}
 }
 
 func (t *transform) setModulus(m *modulus) {
-	t.modulus = *m
+	t.modulus = m
 	m.fillRoots(t.roots, m.form(m.nonResidue))
 	m.fillRoots(t.inverses, m.reciprocal(m.nonResidue))
 }
@@ -99,79 +89,32 @@ func (t *transform) convolveBlock(x, y []uint64, k int) {
 		return
 	}
 	t.split(x, k, 0, len(x)/4)
-	t.split(y, k, 0, len(y)/4)
+	if len(y) > 0 {
+		t.split(y, k, 0, len(y)/4)
+	}
 	for i := range 4 {
 		t.convolveBlock(part(x, i, 4), part(y, i, 4), 4*k+i)
 	}
 	t.join(x, k, 0, len(x)/4)
 }
 
-// quarters returns the same stretch of each quarter of a.
-func quarters(a []uint64, from, to int) (a0, a1, a2, a3 []uint64) {
-	q, n := len(a)/4, to-from
-	return a[from:][:n], a[q+from:][:n], a[2*q+from:][:n], a[3*q+from:][:n]
-}
-
 // split turns a stretch of block k into that of blocks 4k to 4k+3.
 func (t *transform) split(a []uint64, k, from, to int) {
-	p, twoP := t.p, 2*t.p
-	w, u, v := t.roots[k], t.roots[2*k], t.roots[2*k+1]
-	wi, ui, vi := w*t.inverse, u*t.inverse, v*t.inverse
-	a0, a1, a2, a3 := quarters(a, from, to)
-	for i := range a0 {
-		x1, x3 := below(a1[i], twoP), twist(a3[i], w, wi, p)
-		y1, y3 := twist(x1+x3, u, ui, p), twist(x1-x3+twoP, v, vi, p)
-		x0, x2 := below(a0[i], twoP), twist(a2[i], w, wi, p)
-		y0, y2 := below(x0+x2, twoP), below(x0-x2+twoP, twoP)
-		a0[i], a1[i], a2[i], a3[i] = y0+y1, y0-y1+twoP, y2+y3, y2-y3+twoP
-	}
+	t.kernels.split(t.modulus, a[from:], len(a)/4, to-from, t.roots[k], t.roots[2*k], t.roots[2*k+1])
 }
 
 // join undoes split, but for a factor of 4.
 func (t *transform) join(a []uint64, k, from, to int) {
-	p, twoP := t.p, 2*t.p
-	w, u, v := t.inverses[k], t.inverses[2*k], t.inverses[2*k+1]
-	wi, ui, vi := w*t.inverse, u*t.inverse, v*t.inverse
-	a0, a1, a2, a3 := quarters(a, from, to)
-	for i := range a0 {
-		y0, y1 := below(a0[i]+a1[i], twoP), twist(a0[i]-a1[i]+twoP, u, ui, p)
-		y2, y3 := below(a2[i]+a3[i], twoP), twist(a2[i]-a3[i]+twoP, v, vi, p)
-		a0[i], a2[i] = below(y0+y2, twoP), twist(y0-y2+twoP, w, wi, p)
-		a1[i], a3[i] = below(y1+y3, twoP), twist(y1-y3+twoP, w, wi, p)
-	}
+	t.kernels.join(t.modulus, a[from:], len(a)/4, to-from, t.inverses[k], t.inverses[2*k], t.inverses[2*k+1])
 }
 
-// convolveLeaf multiplies modulo x^n - w, where a term that passes x^n comes
-// round again multiplied by w.
 func (t *transform) convolveLeaf(x, y []uint64, k int) {
 	if len(y) == 0 {
 		y = x
 	}
-	n, p, w := len(x), t.p, t.roots[k/2]
+	w := t.roots[k/2]
 	if k%2 == 1 {
-		w = p - w
+		w = t.p - w
 	}
-	// With x reversed, and wy set before y, each coefficient is a dot product.
-	var reversed [maxLeaf]uint64
-	var wrapped [2 * maxLeaf]uint64
-	for i := range n {
-		reversed[n-1-i] = below(below(x[i], 2*p), p)
-		wrapped[i], wrapped[n+i] = t.mul(y[i], w), below(below(y[i], 2*p), p)
-	}
-	for i := range x {
-		hi, lo := dot(reversed[:n], wrapped[i+1:])
-		multiple, _ := bits.Mul64(lo*t.inverse, p)
-		x[i] = below(hi-multiple+p, 2*p)
-	}
-}
-
-func dot(x, y []uint64) (hi, lo uint64) {
-	y = y[:len(x)]
-	for i := range x {
-		h, l := bits.Mul64(x[i], y[i])
-		var carry uint64
-		lo, carry = bits.Add64(lo, l, 0)
-		hi, _ = bits.Add64(hi, h, carry)
-	}
-	return hi, lo
+	t.kernels.convolve(t.modulus, x, y, w)
 }
