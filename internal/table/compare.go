@@ -88,7 +88,7 @@ func cutSum(b *work.Budget, terms []Term, c val.Value) (s Split, ok bool, err er
 	if err != nil {
 		return Split{}, false, err
 	}
-	if err := b.Spend(2 * a.cost(profileOf(c))); err != nil {
+	if err := b.Spend(2*callCost + 2*a.cost(profileOf(c))); err != nil {
 		return Split{}, false, err
 	}
 	// Cut at a place next to c, which may be between places or beyond them.

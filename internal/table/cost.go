@@ -3,6 +3,7 @@ package table
 import (
 	"github.com/dice/dice/internal/meter"
 	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/work"
 )
 
 const (
@@ -10,9 +11,20 @@ const (
 	// the digits of its weight.
 	outcomeCost = 30
 
+	// callCost is the work of taking in one more table, however small.
+	callCost = 600
+
 	// objectCost is the work of making a value that allocates.
 	objectCost = 300
 )
+
+// pay spends the units, if the bytes fit.
+func pay(b *work.Budget, units int64, bytes float64) error {
+	if err := meter.Admit(b, 0, bytes); err != nil {
+		return err
+	}
+	return b.Spend(units)
+}
 
 // tableBytes returns the memory of a table of n weights of the given size,
 // apart from what its values refer to.

@@ -55,14 +55,6 @@ func mapAt(b *work.Budget, t *Table, units int64, f func(val.Value) (val.Value, 
 	}
 }
 
-// pay spends the units, if the bytes fit.
-func pay(b *work.Budget, units int64, bytes float64) error {
-	if err := meter.Admit(b, 0, bytes); err != nil {
-		return err
-	}
-	return b.Spend(units)
-}
-
 // reversed puts right a table whose values descend.
 func reversed(b *work.Budget, t *Table) (*Table, error) {
 	n := t.Len()

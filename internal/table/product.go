@@ -119,6 +119,7 @@ func (r *row) mark(start int64, sums, marks []uint64) {
 
 func (s sieve) run(b *work.Budget) (*Table, error) {
 	units := s.overhead() + markCost*s.pairs()
+	// Each outcome of y may have a row and has two faces.
 	if err := meter.Admit(b, units, 72*float64(s.y.Len())+8*float64(s.width())); err != nil {
 		return nil, err
 	}
@@ -133,6 +134,7 @@ func (s sieve) run(b *work.Budget) (*Table, error) {
 		if err := b.Poll(); err != nil {
 			return nil, err
 		}
+		// Besides its weight, an outcome takes a face and a word on the way.
 		if err := pay(b, work.Units(units)/s.windows(), tableBytes(float64(n), 4)); err != nil {
 			return nil, err
 		}

@@ -39,6 +39,9 @@ func wholeCounts(b *work.Budget, counts *Table) ([]int, error) {
 	if counts.Len() > 0 && val.Order(counts.last(), val.Int(math.MaxInt32)) > 0 {
 		return nil, work.ErrWork // an int would not hold it on every machine
 	}
+	if err := pay(b, 4*callCost, 8*float64(counts.Len())); err != nil {
+		return nil, err
+	}
 	numbers := make([]int, counts.Len())
 	return numbers, meter.Each(b, len(numbers), 4, func(i int) {
 		n, _ := counts.values[i].Int64()

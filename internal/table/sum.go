@@ -11,9 +11,6 @@ import (
 	"github.com/dice/dice/internal/work"
 )
 
-// callCost is the work of a call on the smallest tables.
-const callCost = 400
-
 // A Term is Count independent draws from Die.
 type Term struct {
 	Die   *Table
