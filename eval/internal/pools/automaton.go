@@ -41,7 +41,7 @@ func (a *automaton) settles(state int) int {
 }
 
 // edgeCost is the work of finding one edge, beyond that of the states' lengths.
-const edgeCost = 50
+const edgeCost = 60
 
 // tabulate finds the edges that are needed, by running step on the tape.
 func (a *automaton) tabulate(m *meter, t *tape, step func()) error {
@@ -52,7 +52,7 @@ func (a *automaton) tabulate(m *meter, t *tape, step func()) error {
 			t.old, t.next, t.shift, t.sensitive = a.states.row(state), t.next[:0], 0, false
 			step()
 			a.edges = append(roomy(a.edges, 1), edge{int32(a.next.add(t.next)), int32(t.shift)})
-			if err := m.Spend(edgeCost + 5*int64(len(t.next)) + t.work); err != nil {
+			if err := m.Spend(edgeCost + missCost(a.bytes) + 5*int64(len(t.next)) + t.work); err != nil {
 				return err
 			}
 			t.work = 0

@@ -124,7 +124,7 @@ var workloads = []struct {
 		return questions
 	}},
 	{"BestSet", 20, 200, func(s *Store, n int) []Question { return one(Total, highest(s, s.Sets(plain(s, n, 10)), 1), 0) }},
-	{"Poker", 13, 26, poker},
+	{"Poker", 13, 20, poker},
 	{"SmallKeep", 4, 40, func(s *Store, n int) []Question { return one(Total, highest(s, plain(s, n, 6), 3), 0) }},
 	{"SmallJoint", 3, 30, func(s *Store, n int) []Question {
 		p := named(s, n, 6)

@@ -1,6 +1,8 @@
 package pools
 
 import (
+	"cmp"
+	"math"
 	"math/big"
 	"slices"
 
@@ -23,6 +25,10 @@ type listing struct {
 	bytes   int64
 }
 
+// deepest keeps a listing's recursion to some megabytes of stack. Only dice
+// that have no choice could be so many and still be listed.
+const deepest = 50_000
+
 // listingCost is the work of a listing.
 func (r *roll) listingCost() int64 {
 	words := size(r.den)
@@ -31,10 +37,15 @@ func (r *roll) listingCost() int64 {
 		cost, _ := q.Of.listingCost()
 		each += cost
 	}
+	depth := 0
 	for _, v := range r.sources {
 		if each *= v.Multisets(); v.Multisets() == 0 {
 			return 0
 		}
+		depth = addCounts(depth, 1+min(v.n, v.faces()))
+	}
+	if depth > deepest {
+		return math.MaxInt64
 	}
 	return work.Units(each)
 }
@@ -127,9 +138,11 @@ func (l *listing) deal(source int, h hand, weight *big.Int) error {
 }
 
 // paid is the spender of work that has been charged in advance.
-type paid struct{ *work.Budget }
+type paid struct{ budget *work.Budget }
 
-func (p paid) Spend(int64) error { return p.Poll() }
+func (p paid) Spend(int64) error { return p.budget.Poll() }
+
+func (paid) Afford(int64) error { return nil }
 
 func (l *listing) record(weight *big.Int) error {
 	l.place, l.stack = 0, l.stack[:0]
@@ -143,11 +156,12 @@ func (l *listing) record(weight *big.Int) error {
 	i, added := l.rows.Add(l.stack...)
 	if added {
 		l.weights = append(l.weights, big.Int{})
-		l.bytes += 2 * weightSize(l.den) // slices grow by doubling
+		bytes := 2 * weightSize(l.den) // slices grow by doubling
 		for _, answer := range l.stack {
-			l.bytes += 3*valueBytes + answer.Bytes()
+			bytes += 3*valueBytes + answer.Bytes()
 		}
-		if err := l.budget.Fits(l.bytes); err != nil {
+		l.bytes += bytes
+		if err := cmp.Or(l.budget.Fits(l.bytes), l.budget.Spend(bytes+missCost(l.bytes))); err != nil {
 			return err
 		}
 	}

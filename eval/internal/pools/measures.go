@@ -1,8 +1,6 @@
 package pools
 
-import (
-	"github.com/dice/dice/internal/val"
-)
+import "github.com/dice/dice/internal/val"
 
 // A gauge is a Measure as a state machine. Its result so far is one integer,
 // which starts at 0.
@@ -87,7 +85,7 @@ func (g *runGauge) advance(t *tape, longest int) (int, bool) {
 		length, wanted = 0, 0
 	}
 	t.next = append(t.next, length, wanted)
-	return g.report(longest, g.dry || g.labels == 0)
+	return g.report(longest, g.dry)
 }
 
 // numbered is part of the gauges whose result is the number of a value.

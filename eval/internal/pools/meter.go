@@ -24,12 +24,11 @@ func (m *meter) Spend(units int64) error {
 	return m.budget.Spend(units)
 }
 
-// afford fails if work that is expected to come would.
-func (m *meter) afford(units float64) error {
-	if work.Units(units) > m.allowance {
+func (m *meter) Afford(units int64) error {
+	if units > m.allowance {
 		return errSlower
 	}
-	return m.budget.Afford(work.Units(units))
+	return m.budget.Afford(units)
 }
 
 // hold counts memory that lasts as long as the walk.
@@ -55,4 +54,16 @@ func (m *meter) reach(account *int64, bytes int64) error {
 		return nil
 	}
 	return m.track(account, bytes-*account)
+}
+
+// missCost is the work of a look-up at random in so many bytes, over and above
+// what it takes while they fit the processor's caches.
+func missCost(bytes int64) int64 {
+	switch {
+	case bytes > 32<<20:
+		return 200
+	case bytes > 2<<20:
+		return 80
+	}
+	return 0
 }

@@ -3,6 +3,8 @@ package pools
 import (
 	"math/big"
 	"slices"
+
+	"github.com/dice/dice/internal/work"
 )
 
 // An occupancy is the dealer for dice of which the questions ask only which
@@ -71,11 +73,11 @@ func (o *occupancy) tabulate(m *meter) error {
 		return stock{weight: &total}
 	}
 	bits := float64(o.n) * float64(within(o.radix-1).weight.BitLen())
-	words := int64(bits)/64 + 1
-	if err := m.afford(float64(o.radix) * float64(powerCost(bits))); err != nil {
+	length := int64(bits)/64 + 1
+	if err := m.Afford(work.Units(float64(o.radix) * float64(powerCost(bits)))); err != nil {
 		return err
 	}
-	if err := m.hold(int64(o.radix) * (weightBytes + 8*words)); err != nil {
+	if err := m.hold(int64(o.radix) * (weightBytes + 8*length)); err != nil {
 		return err
 	}
 	o.exact = make([]big.Int, o.radix)
@@ -88,7 +90,7 @@ func (o *occupancy) tabulate(m *meter) error {
 	}
 	for _, a := range o.axes {
 		for order := 1; order <= a.most; order++ {
-			if err := m.Spend(int64(o.radix) * (callCost + words) / 2); err != nil {
+			if err := m.Spend(int64(o.radix) * (callCost + length) / 2); err != nil {
 				return err
 			}
 			for digit := o.radix - 1; digit > 0; digit-- {

@@ -2,7 +2,6 @@ package pools
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
 	"github.com/dice/dice/internal/val"
@@ -31,9 +30,12 @@ type source struct {
 	stride, radix int       // of its dealer's digit in a cell
 }
 
-// planCost is the work of planning and scheduling for one face of one view,
-// before the factor for sorting.
-const planCost = 25
+// The work of planning for one view, and the work and memory for each face of it.
+const (
+	viewCost  = 2000
+	faceCost  = 150
+	faceBytes = 128
+)
 
 func (s *Store) newPlan(r *roll, m *meter) (*plan, error) {
 	p := &plan{roll: r}
@@ -49,10 +51,10 @@ func (s *Store) newPlan(r *roll, m *meter) (*plan, error) {
 		}
 		p.sources, p.faces = append(p.sources, &source{view: v}), p.faces+int64(v.faces())
 	}
-	if err := m.Spend(1000*int64(r.nodes) + planCost*p.faces*int64(bits.Len64(uint64(p.faces)))); err != nil {
+	if err := m.Spend(viewCost*int64(r.nodes) + faceCost*p.faces); err != nil {
 		return nil, err
 	}
-	if err := m.hold(128 * p.faces); err != nil {
+	if err := m.hold(faceBytes * p.faces); err != nil {
 		return nil, err
 	}
 	carried := p.chooseExponent()
@@ -65,6 +67,9 @@ func (s *Store) newPlan(r *roll, m *meter) (*plan, error) {
 		}
 	}
 	for _, src := range p.sources {
+		if err := s.budget.Poll(); err != nil {
+			return nil, err
+		}
 		src.classify()
 	}
 	return p, nil

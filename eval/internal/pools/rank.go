@@ -31,8 +31,8 @@ func (s *Store) orderStatistic(die *table.Table, n, rank int) (*table.Table, err
 	// The sum grows evenly to its share of the denominator's length.
 	partial := size(den)*int64(d)/int64(n) + work.Words(n)*int64(min(d, 1))
 	termCost := 6*callCost + partial*(divideCost/2+1+size(die.Den()))
-	faceCost := powerCost(float64(den.BitLen())) + productCost(partial, size(den))
-	if err := s.budget.Afford(work.Units(float64(len(faces)) * (float64(d)*float64(termCost) + float64(faceCost)))); err != nil {
+	endCost := powerCost(float64(den.BitLen())) + productCost(partial, size(den))
+	if err := s.budget.Afford(work.Units(float64(len(faces)) * (float64(d)*float64(termCost) + float64(endCost)))); err != nil {
 		return nil, err
 	}
 	if err := s.budget.Fits(int64(len(faces)) * weightSize(den)); err != nil {
@@ -53,7 +53,7 @@ func (s *Store) orderStatistic(die *table.Table, n, rank int) (*table.Table, err
 			t.step(&term, &term, stock{weight: above}, n, i)
 			sum.Add(t.product.Mul(&sum, &below), &term)
 		}
-		if err := s.budget.Spend(faceCost); err != nil {
+		if err := s.budget.Spend(endCost); err != nil {
 			return nil, err
 		}
 		t.product.Mul(&sum, term.Exp(&below, t.small.SetInt64(int64(n-d)), nil))

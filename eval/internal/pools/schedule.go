@@ -79,8 +79,11 @@ type turn struct {
 	class  int
 }
 
+// scheduleCost is the work of trying a route, for one face of one view.
+const scheduleCost = 60
+
 // bestRoute returns the route that seems to need the fewest states.
-func (p *plan) bestRoute() route {
+func (p *plan) bestRoute(m *meter) (route, error) {
 	best, fewest := routes[0], math.Inf(1)
 	for _, r := range routes {
 		if r.bySource && len(p.sources) == 1 {
@@ -89,8 +92,11 @@ func (p *plan) bestRoute() route {
 		if turns, states := p.schedule(r); turns != nil && min(states, math.MaxFloat64) < fewest {
 			best, fewest = r, min(states, math.MaxFloat64)
 		}
+		if err := m.Spend(scheduleCost * p.faces); err != nil {
+			return best, err
+		}
 	}
-	return best
+	return best, nil
 }
 
 // schedule readies the plan for a route, and estimates its number of states.
@@ -113,7 +119,7 @@ func (p *plan) schedule(r route) (turns []turn, states float64) {
 	if len(turns) == 0 {
 		return nil, 0
 	}
-	if !r.bySource {
+	if !r.bySource && turns[0].source != turns[len(turns)-1].source {
 		slices.SortStableFunc(turns, func(a, b turn) int {
 			return r.compare(a.source.dealt[a.class], b.source.dealt[b.class])
 		})

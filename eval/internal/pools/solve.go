@@ -127,7 +127,7 @@ func (s *Store) product(columns int, groups []group, parts []*Joint) (*Joint, er
 }
 
 // leastWalk is about what it costs to plan and start the smallest walk.
-const leastWalk = 20_000
+const leastWalk = 40_000
 
 // solveLinked walks, or lists if that is cheaper. The cost of listing is known
 // beforehand and that of a walk is not, so the walk gets as much to spend, and
@@ -160,7 +160,11 @@ func (s *Store) walk(r *roll, m *meter) (*Joint, error) {
 	if err != nil {
 		return nil, err
 	}
-	turns, _ := p.schedule(p.bestRoute())
+	best, err := p.bestRoute(m)
+	if err != nil {
+		return nil, err
+	}
+	turns, _ := p.schedule(best)
 	if turns == nil {
 		return nil, errSlower
 	}

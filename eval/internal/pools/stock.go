@@ -1,6 +1,11 @@
 package pools
 
-import "math/big"
+import (
+	"math/big"
+	"math/bits"
+
+	"github.com/dice/dice/internal/work"
+)
 
 // A stock is some of the faces of a source: their weight on a die, or else
 // their number of cards in a deck.
@@ -45,7 +50,10 @@ func (s stock) plus(t stock) stock {
 }
 
 // A spender is a budget, or a share of one.
-type spender interface{ Spend(units int64) error }
+type spender interface {
+	Spend(units int64) error
+	Afford(units int64) error
+}
 
 // rolls returns the number of ways for n dice to come from s: weight^n for a
 // die, and C(cards, n) for a deck.
@@ -59,9 +67,15 @@ func (s stock) rolls(b spender, n int) (*big.Int, error) {
 	if n > s.cards {
 		return new(big.Int), nil
 	}
+	// C(cards, k) has about k·log(cards/k) bits, and is half that long on average.
+	k := min(n, s.cards-n)
+	average := float64(k) * float64(bits.Len(uint(s.cards/max(k, 1)))) / 128
+	if err := b.Afford(work.Units(float64(k) * average * divideCost)); err != nil {
+		return nil, err
+	}
 	z := big.NewInt(1)
 	var t tally
-	for i := range min(n, s.cards-n) {
+	for i := range k {
 		if err := b.Spend(scaleCost(z)); err != nil {
 			return nil, err
 		}

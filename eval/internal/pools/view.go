@@ -4,6 +4,13 @@
 // A [View] is a pool that has not been looked at yet: sources of dice and what
 // is done to them. A [Question] measures a view, and [Store.Solve] answers any
 // number of questions about the same dice.
+//
+// Solve multiplies out questions that share no dice, and then tries in turn:
+//
+//   - a closed form for one question (closed.go, rank.go, keep.go);
+//   - a walk through the faces (walk.go), for which plan.go turns the views into
+//     state machines and schedule.go chooses the order;
+//   - a listing of every multiset (list.go), if that costs less.
 package pools
 
 import (

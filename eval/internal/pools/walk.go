@@ -40,10 +40,11 @@ type cell struct {
 	start         int   // in the slab
 }
 
-// The work of a turn for each cell and for each move, apart from arithmetic.
+// The work of a turn, of each cell and of each move, apart from arithmetic.
 const (
-	cellCost = 60
-	moveCost = 16
+	turnCost = 1500
+	cellCost = 80
+	moveCost = 20
 )
 
 func (p *plan) walk(m *meter, turns []turn) (*Joint, error) {
@@ -82,7 +83,7 @@ func (w *walk) take(i int, t turn, dealer dealer) error {
 	if err := d.begin(t.class); err != nil {
 		return err
 	}
-	if err := w.meter.Spend(500 + cellCost*int64(len(w.now.cells))); err != nil {
+	if err := w.meter.Spend(turnCost + int64(len(w.slots)/4) + cellCost*int64(len(w.now.cells))); err != nil {
 		return err
 	}
 	for i := range w.now.cells {
@@ -100,7 +101,7 @@ func (w *walk) take(i int, t turn, dealer dealer) error {
 	// Cells seldom get fewer, so the source's later turns, except its last, will
 	// cost at least a good part of what this one does.
 	later := float64(max(len(t.source.dealt)-t.class-2, 0))
-	if err := w.meter.afford(arithmetic + (arithmetic+float64(before-w.meter.allowance))*later/2); err != nil {
+	if err := w.meter.Afford(work.Units(arithmetic + (arithmetic+float64(before-w.meter.allowance))*later/2)); err != nil {
 		return err
 	}
 	if err := w.allocate(); err != nil {
@@ -161,7 +162,7 @@ func (w *walk) link(d deal) (arithmetic float64, err error) {
 // reserve pays for so many moves, and makes room for as many new cells.
 func (w *walk) reserve(moves int) error {
 	cells := len(w.next.cells) + moves
-	if err := w.meter.Spend(moveCost * int64(moves)); err != nil {
+	if err := w.meter.Spend((moveCost + missCost(w.bytes.cells+w.bytes.slabs)/4) * int64(moves)); err != nil {
 		return err
 	}
 	// Two layers and the slots, each with room to double.

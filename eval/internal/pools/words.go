@@ -176,7 +176,7 @@ func productCost(x, y int64) int64 {
 
 // The work of one call to math/big, and of dividing one word by another.
 const (
-	callCost   = 25
+	callCost   = 30
 	divideCost = 4
 )
 
