@@ -144,6 +144,24 @@ func TestKeepingManyAgreesWithTheWalk(t *testing.T) {
 	})
 }
 
+func TestUnionOfOneDieIsMoreDice(t *testing.T) {
+	s, d6 := NewStore(nil), fair(6)
+	ask := func(p *View) *Joint { return must(s.Solve([]Question{nth(s, p, 2)})) }
+	compare(t, "Union", weightsOf(ask(s.Dice(6, d6)), 1), ask(s.Union(s.Dice(3, d6), s.Dice(3, d6))), 1)
+}
+
+// Face by face, these dice would have 2^40 states, so the walk must take them
+// one after another.
+func TestHighestOfManyDifferentDice(t *testing.T) {
+	s, want := NewStore(nil), fair(3)
+	parts := []*View{s.Dice(1, want)}
+	for i := range int64(39) {
+		die := must(table.Uniform(nil, -i, 4+i))
+		parts, want = append(parts, s.Dice(1, die)), must(table.Max(nil, want, die))
+	}
+	compare(t, "Solve", weightsOf(asJoint(want), 1), must(s.Solve(one(Total, highest(s, s.Union(parts...), 1), 0))), 1)
+}
+
 func TestSolveWithoutQuestionsIsCertain(t *testing.T) {
 	compare(t, "Solve", weights{"[]": "1", "denominator": "1"}, must(NewStore(nil).Solve(nil)), 0)
 }

@@ -38,13 +38,10 @@ func (v *View) face(i int) stock {
 	return stock{cards: v.known.Runs()[i].Count}
 }
 
-// plus returns both stocks together. The zero stock is empty.
+// plus returns s, which may be the zero stock, together with more of its source.
 func (s stock) plus(t stock) stock {
-	switch {
-	case s.weight == nil:
+	if s.weight == nil {
 		return stock{t.weight, s.cards + t.cards}
-	case t.weight == nil:
-		return s
 	}
 	return stock{weight: new(big.Int).Add(s.weight, t.weight)}
 }
@@ -56,16 +53,13 @@ type spender interface {
 }
 
 // rolls returns the number of ways for n dice to come from s: weight^n for a
-// die, and C(cards, n) for a deck.
+// die, and C(cards, n) for a deck, which has at least n.
 func (s stock) rolls(b spender, n int) (*big.Int, error) {
 	if s.weight != nil {
 		if err := b.Spend(powerCost(float64(n) * float64(s.weight.BitLen()))); err != nil {
 			return nil, err
 		}
 		return new(big.Int).Exp(s.weight, big.NewInt(int64(n)), nil), nil
-	}
-	if n > s.cards {
-		return new(big.Int), nil
 	}
 	// C(cards, k) has about k·log(cards/k) bits, and is half that long on average.
 	k := min(n, s.cards-n)
