@@ -21,15 +21,42 @@ func denseAxis(b *work.Budget, terms []Term) (axis, bool, error) {
 		columns[i] = columnOf(term)
 	}
 	a, ok, err := newAxis(b, columns)
-	// n draws from f faces have at most C(n+f-1, n) totals.
-	places := float64(placesPerOutcome)
-	for _, term := range terms {
-		n, gaps := term.Count, term.Die.Len()-1
-		for i := 1; i <= min(n, gaps) && places < float64(a.length); i++ {
-			places = places * (float64(max(n, gaps)) + float64(i)) / float64(i)
-		}
+	if !ok || err != nil {
+		return axis{}, false, err
 	}
-	return a, ok && float64(a.length) <= places, err
+	enough, outcomes := float64(a.length)/placesPerOutcome, 1.0
+	if fewestTotals(terms) >= enough {
+		return a, true, nil
+	}
+	// A term has no more totals than there are places on an axis of its own.
+	for i, term := range terms {
+		own, _, err := newAxis(b, columns[i:i+1])
+		if err != nil {
+			return axis{}, false, err
+		}
+		outcomes *= mostTotals(term, float64(own.length))
+	}
+	return a, outcomes >= enough, nil
+}
+
+// fewestTotals returns a lower bound on the outcomes of a sum of numbers: a draw
+// from f faces adds at least f-1.
+func fewestTotals(terms []Term) float64 {
+	totals := 1.0
+	for _, term := range terms {
+		totals += float64(term.Count) * float64(term.Die.Len()-1)
+	}
+	return totals
+}
+
+// mostTotals returns the number of ways to draw n of f faces without order,
+// C(n+f-1, n), or the limit if that is less.
+func mostTotals(term Term, limit float64) float64 {
+	n, gaps, ways := term.Count, term.Die.Len()-1, 1.0
+	for i := 1; i <= min(n, gaps) && ways < limit; i++ {
+		ways = ways * (float64(max(n, gaps)) + float64(i)) / float64(i)
+	}
+	return min(ways, limit)
 }
 
 // factors returns the polynomial of each die.

@@ -64,7 +64,7 @@ func denseRepeat(b *work.Budget, counts *Table, numbers []int, die *Table) (t *T
 	}
 	places := 0.0
 	for _, n := range numbers {
-		places += placesPerOutcome * (float64(n)*float64(die.Len()-1) + 1)
+		places += placesPerOutcome * fewestTotals([]Term{{die, n}})
 	}
 	if float64(a.place(die.last(), die.values[0])) > places {
 		return nil, false, nil

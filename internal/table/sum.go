@@ -109,15 +109,13 @@ func sumNumbers(b *work.Budget, terms []Term) (sum *Table, err error) {
 	return sumByTerm(b, terms)
 }
 
-// admitSum refuses a sum of numbers that is sure not to fit: a draw from f faces
-// adds at least f-1 outcomes.
+// admitSum refuses a sum of numbers that is sure not to fit.
 func admitSum(b *work.Budget, terms []Term) error {
-	outcomes, bits := 1.0, 0.0
+	bits := 0.0
 	for _, term := range terms {
-		outcomes += float64(term.Count) * float64(term.Die.Len()-1)
 		bits += float64(term.Count) * float64(term.Die.den.BitLen()-1)
 	}
-	return meter.Admit(b, 0, tableBytes(outcomes, work.Units(bits)/64+1))
+	return meter.Admit(b, 0, tableBytes(fewestTotals(terms), work.Units(bits)/64+1))
 }
 
 // sumByTerm adds numeric terms that share no dense axis, though each may have its

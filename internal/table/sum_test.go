@@ -115,6 +115,13 @@ func TestCompareSum(t *testing.T) {
 	})
 }
 
+func TestTermsFarApartAreNotPutOnOneAxis(t *testing.T) {
+	scaled := mapped(d(6), func(v val.Value) val.Value { return val.Times(v, val.Int(10_000)) })
+	if _, dense, _ := denseAxis(nil, []Term{{d(6), 20}, {scaled, 20}}); dense {
+		t.Error("a million places for 10,201 outcomes count as dense")
+	}
+}
+
 func TestManyDiceAgreeWithAConvolution(t *testing.T) {
 	terms := []Term{{d(6), 60}, {d(8), 50}, {d(100), 3}}
 	sum := must(Sum(nil, terms...))
