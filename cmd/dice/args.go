@@ -1,0 +1,146 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/runtime"
+)
+
+// A command is one of the commands, or a set of them.
+type command uint8
+
+const (
+	cmdRoll command = 1 << iota
+	cmdOdds
+	cmdCheck
+	cmdFmt
+	cmdRepl
+
+	cmdNone command = 0 // no command was named, which rolls
+	cmdAll          = cmdRoll | cmdOdds | cmdCheck | cmdFmt | cmdRepl
+)
+
+var commandNames = [...]string{"roll", "odds", "check", "fmt", "repl"}
+
+func commandNamed(name string) command {
+	if i := slices.Index(commandNames[:], name); i >= 0 {
+		return 1 << i
+	}
+	return cmdNone
+}
+
+func (c command) String() string {
+	var names []string
+	for i, name := range commandNames {
+		if c&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// A request is a command line, read.
+type request struct {
+	command       command
+	words         []string // the program, or the files
+	help, version bool
+
+	inputs  []input
+	dialect runtime.Dialect
+	seed    *uint64
+	timeout time.Duration
+	times   int
+	faces   []int // nil for random rolls
+	work    int64
+	write   bool
+	odds    runtime.OddsOptions
+	report  report.Options
+}
+
+// parseArgs reads a command line. A flag starts with two hyphens and a letter, or
+// is -w or -h, so that -d6 and -1+d4 are programs.
+func parseArgs(args []string) (*request, error) {
+	req := &request{times: 1}
+	var given []*flag
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
+		name, value, hasValue := strings.Cut(arg, "=")
+		f := flagNamed(name)
+		switch first := req.command == cmdNone && len(req.words) == 0; {
+		case arg == "--":
+			req.words, args = append(req.words, args...), nil
+		case f != nil:
+			if f.arg != "" && !hasValue {
+				if len(args) == 0 {
+					return nil, usagef("%s needs a value: %s %s", name, name, f.arg)
+				}
+				value, args = args[0], args[1:]
+			} else if f.arg == "" && hasValue {
+				return nil, usagef("%s takes no value", name)
+			}
+			if err := f.set(req, value); err != nil {
+				return nil, usagef("%s: %v", name, err)
+			}
+			given = append(given, f)
+		case looksLikeFlag(name):
+			return nil, unknownFlag(name)
+		case first && arg == "help":
+			req.help = true
+		case first && commandNamed(arg) != cmdNone:
+			req.command = commandNamed(arg)
+		default:
+			req.words = append(req.words, arg)
+		}
+	}
+	if req.help || req.version {
+		return req, nil
+	}
+	return req, req.check(given)
+}
+
+func looksLikeFlag(arg string) bool {
+	return len(arg) > 2 && arg[:2] == "--" && 'a' <= arg[2] && arg[2] <= 'z' && !strings.ContainsAny(arg, "0123456789")
+}
+
+func unknownFlag(name string) error {
+	for i := range flags {
+		if known := flags[i].name; strings.HasPrefix(known, name) || len(name) > 4 && strings.HasPrefix(known, name[:5]) {
+			return usagef("unknown flag %s: did you mean %s?", name, known)
+		}
+	}
+	return usagef("unknown flag %s", name)
+}
+
+// check refuses flags that would have no effect, or that contradict each other.
+func (req *request) check(given []*flag) error {
+	cmd := max(req.command, cmdRoll)
+	has := func(name string) bool { return slices.Contains(given, flagNamed(name)) }
+	for _, f := range given {
+		if f.commands&cmd == 0 {
+			return usagef("%s is for dice %v, not dice %v", f.name, f.commands, cmd)
+		}
+	}
+	for _, pair := range [...][2]string{
+		{"--exact", "--estimate"}, {"--exact", "--samples"}, {"--estimate", "--depth"}, {"--faces", "--seed"},
+	} {
+		if has(pair[0]) && has(pair[1]) {
+			return usagef("%s and %s cannot be used together", pair[0], pair[1])
+		}
+	}
+	switch format := req.report.Format; {
+	case cmd == cmdRoll && format > report.CSV:
+		return usagef("--format %v is for dice odds: a roll prints as text, json or csv", format)
+	case req.report.Quiet && format == report.JSON:
+		return usagef("--quiet and --format json cannot be used together")
+	case req.command != cmdNone && cmd != cmdRepl && len(req.words) == 0:
+		if cmd == cmdFmt {
+			return usagef("dice fmt needs a file, or - for standard input")
+		}
+		return usagef("dice %v needs a program: an expression such as 2d6+3, a .dice file, or - for standard input", cmd)
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/runtime"
+)
+
+// A flag is one row of the table from which the command line is read and the
+// help is written.
+type flag struct {
+	name     string
+	arg      string // what stands for its value in the help; empty if it takes none
+	commands command
+	help     string
+	set      func(req *request, value string) error
+}
+
+// mostDigits keeps a slip of the finger from filling the screen.
+const mostDigits = 1000
+
+var flags = [...]flag{
+	{"--set", "NAME=VALUE", cmdAll, "give an input; ac=12..20 runs the program for each", (*request).setInput},
+	{"--dialect", "NAME", cmdAll, "standard, or dices for the Dices calculator's syntax", setDialect},
+	{"--format", "NAME", cmdRoll | cmdOdds, "text, json or csv; for odds also markdown, svg or html", func(req *request, v string) (err error) {
+		req.report.Format, err = report.ParseFormat(v)
+		return err
+	}},
+	{"--seed", "N", cmdRoll | cmdOdds | cmdRepl, "the same seed gives the same rolls, everywhere", func(req *request, v string) error {
+		seed, err := strconv.ParseUint(v, 10, 64)
+		if req.seed = &seed; err != nil {
+			return fmt.Errorf("%q is not a whole number from 0 to %d", v, uint64(math.MaxUint64))
+		}
+		return nil
+	}},
+	{"--timeout", "D", cmdRoll | cmdOdds, "give up after this long: 500ms, 10s, 2m", func(req *request, v string) (err error) {
+		if req.timeout, err = time.ParseDuration(v); err != nil || req.timeout <= 0 {
+			return fmt.Errorf("%q is not a length of time such as 500ms, 10s or 2m", v)
+		}
+		return nil
+	}},
+
+	{"--times", "N", cmdRoll, "roll it N times", func(req *request, v string) error { return setWhole(&req.times, v, 0, math.MaxInt) }},
+	{"--faces", "6,5,4", cmdRoll, "use these sides, numbered from 1, in place of chance", setFaces},
+	{"--quiet", "", cmdRoll, "print only the values, one line for each run", func(req *request, _ string) error { req.report.Quiet = true; return nil }},
+
+	{"--view", "NAME", cmdOdds, "exactly, at-least, at-most or summary", func(req *request, v string) (err error) {
+		req.report.View, err = report.ParseView(v)
+		return err
+	}},
+	{"--digits", "N", cmdOdds, "decimal places (2)", func(req *request, v string) error {
+		req.report.Digits = new(int)
+		return setWhole(req.report.Digits, v, 0, mostDigits)
+	}},
+	{"--all", "", cmdOdds, "every row in full, with nothing grouped or shortened", func(req *request, _ string) error { req.report.All = true; return nil }},
+	{"--exact", "", cmdOdds, "fail rather than estimate", func(req *request, _ string) error { req.odds.Estimate = runtime.EstimateNever; return nil }},
+	{"--estimate", "", cmdOdds, "always estimate, by rolling", func(req *request, _ string) error { req.odds.Estimate = runtime.EstimateAlways; return nil }},
+	{"--samples", "N", cmdOdds, "rolls in an estimate (100000)", func(req *request, v string) error { return setWhole(&req.odds.Samples, v, 1, math.MaxInt) }},
+	{"--depth", "N", cmdOdds, "follow each explosion through N extra rolls", func(req *request, v string) error {
+		req.odds.Depth = new(int)
+		return setWhole(req.odds.Depth, v, 0, math.MaxInt)
+	}},
+	{"--work", "N", cmdOdds, "the work limit, in operations (10000000000, about 10 s)", func(req *request, v string) error { return setWhole(&req.work, v, 1, math.MaxInt64) }},
+
+	{"-w", "", cmdFmt, "rewrite the files instead of printing them", func(req *request, _ string) error { req.write = true; return nil }},
+
+	{"--help", "", cmdAll, "print this help", func(req *request, _ string) error { req.help = true; return nil }},
+	{"--version", "", cmdAll, "print the version", func(req *request, _ string) error { req.version = true; return nil }},
+}
+
+func flagNamed(name string) *flag {
+	if name == "-h" {
+		name = "--help"
+	}
+	for i := range flags {
+		if flags[i].name == name {
+			return &flags[i]
+		}
+	}
+	return nil
+}
+
+func setWhole[T int | int64](to *T, text string, least, most T) error {
+	n, err := strconv.ParseInt(text, 10, 64)
+	switch {
+	case err != nil && !errors.Is(err, strconv.ErrRange), n < int64(least):
+		return fmt.Errorf("%q is not a whole number of %d or more", text, least)
+	case err != nil, n > int64(most):
+		return fmt.Errorf("%s is too large: the most is %d", text, most)
+	}
+	*to = T(n)
+	return nil
+}
+
+func setDialect(req *request, name string) error {
+	switch name {
+	case "standard":
+		req.dialect = runtime.Standard
+	case "dices":
+		req.dialect = runtime.Dices
+	default:
+		return fmt.Errorf("unknown dialect %q: use standard or dices", name)
+	}
+	return nil
+}
+
+// setFaces leaves it to the roll to say that a die has no such side.
+func setFaces(req *request, list string) error {
+	req.faces = []int{}
+	if strings.TrimSpace(list) == "" {
+		return nil
+	}
+	for item := range strings.SplitSeq(list, ",") {
+		side, err := strconv.Atoi(strings.TrimSpace(item))
+		if err != nil {
+			return fmt.Errorf("%q is not the number of a side: write a list such as 6,5,4", item)
+		}
+		req.faces = append(req.faces, side)
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/runtime"
+)
+
+// A job is a compiled program and the inputs to run it with.
+type job struct {
+	name    string
+	program *runtime.Program
+	points  []point
+}
+
+func (req *request) env() (*runtime.Env, error) {
+	env, err := runtime.NewEnv(runtime.Config{Limits: runtime.Limits{OddsWork: req.work}})
+	if err != nil {
+		return nil, err
+	}
+	return env.WithDialect(req.dialect), nil
+}
+
+// load reads and compiles the request's program, and prints its notes.
+func load(req *request) (*job, error) {
+	points, err := points(req.inputs)
+	if err != nil {
+		return nil, err
+	}
+	src, err := findSource(req.words)
+	if err != nil {
+		return nil, err
+	}
+	env, err := req.env()
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, in := range req.inputs {
+		names = append(names, in.name)
+	}
+	program, err := env.CompileFile(src.name, src.text, names...)
+	if err != nil {
+		return nil, err
+	}
+	if notes := program.Notes(); len(notes) > 0 {
+		report.WriteNotes(os.Stderr, notes, fitted(report.Options{}, os.Stderr))
+	}
+	return &job{src.name, program, points}, checkUsed(program, names)
+}
+
+// checkUsed refuses a --set that would change nothing, which is likely a slip.
+func checkUsed(program *runtime.Program, names []string) error {
+	var used []string
+	for _, in := range program.Inputs() {
+		used = append(used, in.Name)
+	}
+	for _, name := range names {
+		switch {
+		case slices.Contains(used, name):
+		case len(used) == 0:
+			return fmt.Errorf("--set %s: the program never uses an input named %q", name, name)
+		default:
+			return fmt.Errorf("--set %s: the program never uses an input named %q; it has %s", name, name, strings.Join(used, ", "))
+		}
+	}
+	return nil
+}
+
+// checkResults refuses a run that has nothing to print, or a sweep with too much.
+func (j *job) checkResults(count int) error {
+	var fault runtime.Diagnostic
+	switch {
+	case count == 0:
+		fault = runtime.Diagnostic{File: j.name, Line: 1, Column: 1, Message: "this program has no result", Hint: "end it with an expression, or use show"}
+		return &runtime.Error{Diagnostic: fault, Kind: runtime.ErrRun}
+	case count > mostResults:
+		return fmt.Errorf("the sweep has more than %d results, which is the limit", mostResults)
+	}
+	return nil
+}

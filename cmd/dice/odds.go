@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"os"
+	goruntime "runtime"
+
+	"github.com/dice/dice/internal/report"
+)
+
+func runOdds(ctx context.Context, req *request) error {
+	collectRarely()
+	j, err := load(req)
+	if err != nil {
+		return err
+	}
+	req.odds.Workers = goruntime.GOMAXPROCS(0)
+	results, err := j.odds(ctx, req)
+	if err != nil {
+		return err
+	}
+	opts := fitted(req.report, os.Stdout)
+	opts.Workers = req.odds.Workers
+	if j.name[0] != '<' {
+		opts.Title = j.name
+	}
+	return report.WriteOdds(ctx, os.Stdout, results, opts)
+}
+
+// odds returns the results at every point of the job.
+func (j *job) odds(ctx context.Context, req *request) (results []report.Result, err error) {
+	opts, progress := req.odds, newProgress()
+	defer progress.Clear()
+	if req.seed != nil {
+		opts.Seed = *req.seed
+	}
+	if progress != nil {
+		opts.Progress = progress.Odds
+	}
+	for _, p := range j.points {
+		odds, err := j.program.Odds(ctx, p.inputs, &opts)
+		if err != nil {
+			return nil, p.blame(err)
+		}
+		for _, o := range odds {
+			results = append(results, report.Result{Label: o.Label() + p.suffix, Odds: o})
+		}
+		if len(results) > mostResults {
+			break
+		}
+	}
+	return results, j.checkResults(len(results))
+}

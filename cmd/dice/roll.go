@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/runtime"
+)
+
+// progressRuns is how many runs pass between looks at the clock.
+const progressRuns = 64
+
+func runRoll(ctx context.Context, req *request) error {
+	j, err := load(req)
+	if err != nil {
+		return err
+	}
+	out, size := os.Stdout, 64<<10
+	var progress *report.Progress
+	if isTerminal(out) {
+		size = 1 // the rolls themselves show the progress
+	} else if req.times > 1 {
+		progress = newProgress()
+	}
+	defer progress.Clear()
+	buffer := bufio.NewWriterSize(out, size)
+	writer := report.NewRollWriter(buffer, fitted(req.report, out))
+	r := roller{job: j, dice: req.roller(), traces: writer.Traces()}
+	for i := 0; i < req.times && err == nil; i++ {
+		if i%progressRuns == 0 {
+			progress.Show("rolling: %.0f%%", float64(i)/float64(req.times))
+		}
+		if err = r.roll(ctx); err == nil && i == req.times-1 && r.dice.Unused() > 0 {
+			err = fmt.Errorf("--faces gives too many faces: the roll used %d of the %d", len(req.faces)-r.dice.Unused(), len(req.faces))
+		}
+		if err == nil {
+			err = writer.Write(r.run)
+		}
+	}
+	return cmp.Or(err, buffer.Flush())
+}
+
+func (req *request) roller() *runtime.Roller {
+	switch {
+	case req.faces != nil:
+		return runtime.NewScriptedRoller(req.faces...)
+	case req.seed != nil:
+		return runtime.NewRoller(*req.seed)
+	default:
+		return new(runtime.Roller)
+	}
+}
+
+// A roller rolls a job. One run covers a whole sweep, as it would a loop.
+type roller struct {
+	*job
+	dice   *runtime.Roller
+	traces bool
+	run    runtime.Result // the latest
+}
+
+func (r *roller) roll(ctx context.Context) error {
+	r.run.Outputs, r.run.Trace = r.run.Outputs[:0], r.run.Trace[:0]
+	for _, p := range r.points {
+		before := len(r.run.Outputs)
+		if err := r.add(ctx, p); err != nil {
+			return p.blame(err)
+		}
+		for i := before; i < len(r.run.Outputs) && p.suffix != ""; i++ {
+			r.run.Outputs[i].Label += p.suffix
+		}
+	}
+	return r.checkResults(len(r.run.Outputs))
+}
+
+// add rolls the program at one point, and adds that to the run.
+func (r *roller) add(ctx context.Context, p point) (err error) {
+	switch {
+	case !r.traces:
+		r.run.Outputs, err = r.dice.AppendOutputs(ctx, r.run.Outputs, r.program, p.inputs)
+	case p.suffix == "":
+		r.run, err = r.dice.Roll(ctx, r.program, p.inputs)
+	default:
+		var part runtime.Result
+		part, err = r.dice.Roll(ctx, r.program, p.inputs)
+		for _, term := range part.Trace {
+			term.Output += len(r.run.Outputs)
+			r.run.Trace = append(r.run.Trace, term)
+		}
+		r.run.Outputs = append(r.run.Outputs, part.Outputs...)
+	}
+	return err
+}

@@ -1,0 +1,96 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Options says how to print. Its zero value is plain text, 80 columns wide.
+type Options struct {
+	Format Format
+	View   View
+	// Width is the columns that text may take. Zero means 80.
+	Width int
+	// Color allows a terminal's escape sequences in text.
+	Color bool
+	// Digits, if not nil, is the decimal places of percentages and figures, in
+	// place of 2.
+	Digits *int
+	// All prints every row in full, with nothing grouped or shortened.
+	All bool
+	// Fractions puts exact fractions in place of percentages, in tables that have
+	// room for only one of the two.
+	Fractions bool
+	// Quiet prints only the values of a roll, on one line with tabs between them.
+	Quiet bool
+	// Title names an HTML page.
+	Title string
+	// Workers is how many goroutines may turn weights into digits. Zero means 1.
+	Workers int
+}
+
+func (o Options) width() int { return cmp.Or(o.Width, 80) }
+
+func (o Options) digits() int {
+	if o.Digits == nil {
+		return 2
+	}
+	return *o.Digits
+}
+
+// A Format is a kind of output. Rolls have only Text, JSON and CSV.
+type Format uint8
+
+// The formats.
+const (
+	Text Format = iota
+	JSON
+	CSV
+	Markdown
+	SVG
+	HTML
+)
+
+var formatNames = [...]string{"text", "json", "csv", "markdown", "svg", "html"}
+
+// String returns the name that [ParseFormat] reads.
+func (f Format) String() string { return formatNames[f] }
+
+// ParseFormat returns the format of that name. Its error lists the names.
+func ParseFormat(name string) (Format, error) {
+	return parseName[Format]("format", formatNames[:], name)
+}
+
+// A View is the question that a table of odds answers.
+type View uint8
+
+// The views.
+const (
+	Exactly View = iota // the chance of each outcome
+	AtLeast             // of that outcome or a later one
+	AtMost              // of that outcome or an earlier one
+	Summary             // mean, deviation, min, quartiles, mode and max
+)
+
+var viewNames = [...]string{"exactly", "at-least", "at-most", "summary"}
+
+// Views lists the views.
+func Views() []View { return []View{Exactly, AtLeast, AtMost, Summary} }
+
+// String returns the name that [ParseView] reads.
+func (v View) String() string { return viewNames[v] }
+
+// ParseView returns the view of that name. Its error lists the names.
+func ParseView(name string) (View, error) { return parseName[View]("view", viewNames[:], name) }
+
+func (v View) cumulative() bool { return v == AtLeast || v == AtMost }
+
+func parseName[T ~uint8](kind string, names []string, name string) (T, error) {
+	if i := slices.Index(names, name); i >= 0 {
+		return T(i), nil
+	}
+	last := len(names) - 1
+	return 0, fmt.Errorf("unknown %s %q: use %s or %s", kind, name, strings.Join(names[:last], ", "), names[last])
+}

@@ -1,0 +1,62 @@
+// Package report prints rolls, odds, errors and progress for people and for
+// programs. The command, the REPL and the playground all print through it.
+//
+// Odds for people are first laid out as [Tables], which text, Markdown, HTML and
+// SVG then draw. JSON and CSV stream every outcome instead. In every format a
+// script's labels and texts stay text, and odds that are not exact say so.
+package report
+
+import (
+	"bufio"
+	"context"
+	"io"
+
+	"github.com/dice/dice/runtime"
+)
+
+// A Result is the odds of one result, under the label to print. Labels that end
+// in settings, as those of [Swept] and of a script's loops do, are laid out as a
+// sweep, or with two settings as a grid.
+type Result struct {
+	Label string
+	Odds  *runtime.Odds
+}
+
+// Results returns a program's odds under their own labels.
+func Results(odds []*runtime.Odds) []Result {
+	results := make([]Result, len(odds))
+	for i, o := range odds {
+		results[i] = Result{o.Label(), o}
+	}
+	return results
+}
+
+// WriteOdds prints results in opts.Format. It stops with the context's error if
+// that ends first.
+func WriteOdds(ctx context.Context, w io.Writer, results []Result, opts Options) error {
+	out := bufio.NewWriter(contextWriter{ctx, w})
+	var err error
+	switch opts.Format {
+	case JSON:
+		err = writeJSON(out, results, opts)
+	default:
+		writeText(out, Tables(results, opts), opts)
+	}
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// A contextWriter fails once its context has ended.
+type contextWriter struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c contextWriter) Write(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.w.Write(p)
+}
