@@ -1,0 +1,234 @@
+package repl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/runtime"
+)
+
+var errQuit = errors.New("the user has left")
+
+// An argument is what may follow a command. It decides what Tab offers.
+type argument uint8
+
+const (
+	nothing argument = iota
+	aProgram
+	aFile
+	aView
+	aDialect
+	aNumber
+	aTopic
+)
+
+type command struct {
+	name  string
+	takes argument
+	do    func(s *session, ctx context.Context, arg string) error
+}
+
+// commands is no variable, because running a command may lead back to the list.
+func commands() []command {
+	return []command{
+		{":odds", aProgram, (*session).oddsCommand},
+		{":roll", aProgram, (*session).rollCommand},
+		{":view", aView, (*session).view},
+		{":load", aFile, (*session).load},
+		{":save", aFile, (*session).save},
+		{":save!", aFile, (*session).saveOver},
+		{":seed", aNumber, (*session).seed},
+		{":vars", nothing, (*session).vars},
+		{":reset", nothing, (*session).reset},
+		{":dialect", aDialect, (*session).setDialect},
+		{":help", aTopic, (*session).help},
+		{":quit", nothing, func(*session, context.Context, string) error { return errQuit }},
+	}
+}
+
+var dialectNames = []string{runtime.Standard: "standard", runtime.Dices: "dices"}
+
+// commandsLike returns the names that start with prefix. A forced command must be typed in full.
+func commandsLike(prefix string) (names []string) {
+	for _, c := range commands() {
+		if strings.HasPrefix(c.name, prefix) && (c.name == prefix || !strings.HasSuffix(c.name, "!")) {
+			names = append(names, c.name)
+		}
+	}
+	return names
+}
+
+// findCommand returns the only command that starts with prefix, or nil.
+func findCommand(prefix string) *command {
+	if prefix == "" {
+		return nil
+	}
+	names := commandsLike(prefix)
+	for _, c := range commands() {
+		if len(names) == 1 && c.name == names[0] {
+			return &c
+		}
+	}
+	return nil
+}
+
+// act runs an entry.
+func (s *session) act(ctx context.Context, e entry) error {
+	if e.command == "" {
+		return s.enter(ctx, e.text, s.odds)
+	}
+	c := findCommand(e.command)
+	switch like := commandsLike(e.command); {
+	case len(like) == 0:
+		return hinted(":help lists the commands", "unknown command %q", e.command)
+	case c == nil:
+		return fmt.Errorf("%s could be %s", e.command, either(like))
+	case c.takes == nothing && !isBlank(e.text):
+		return fmt.Errorf("%s takes nothing after it", c.name)
+	case c.takes == aFile && s.opts.NoFiles:
+		return fmt.Errorf("%s is turned off in this session", c.name)
+	case c.takes == aFile && e.text == "":
+		return hinted("as in "+c.name+" rules.dice", "%s needs the name of a file", c.name)
+	}
+	return c.do(s, ctx, e.text)
+}
+
+// enter runs a program that was typed.
+func (s *session) enter(ctx context.Context, text string, asOdds bool) error {
+	if isBlank(text) && !strings.ContainsAny(text, "\r\n") {
+		return nil
+	}
+	p, err := s.compile(typed, text)
+	if err != nil {
+		return s.withCommandHint(err, text)
+	}
+	return s.run(ctx, p, asOdds)
+}
+
+// withCommandHint helps someone who has typed help, quit or odds 2d6.
+func (s *session) withCommandHint(err error, text string) error {
+	word, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
+	name := ":" + strings.ToLower(word)
+	if name == ":exit" {
+		name = ":quit"
+	}
+	var fault *runtime.Error
+	if c := findCommand(name); c != nil && c.name == name && errors.As(err, &fault) && s.check(word) != nil {
+		fault.Hint = "a command starts with a colon: " + strings.TrimSpace(name+" "+rest)
+	}
+	return err
+}
+
+func (s *session) rollCommand(ctx context.Context, text string) error {
+	if isBlank(text) {
+		s.odds = false
+		return nil
+	}
+	return s.enter(ctx, text, false)
+}
+
+func (s *session) oddsCommand(ctx context.Context, text string) error {
+	if isBlank(text) {
+		s.odds = true
+		return nil
+	}
+	p, err := s.compile(typed, text)
+	if err != nil {
+		return err
+	}
+	odds, err := s.compute(ctx, p)
+	if err != nil {
+		return err
+	}
+	if len(odds) == 0 {
+		return hinted("end it with an expression, or use show", "this program has no result")
+	}
+	return s.screen.odds(ctx, odds)
+}
+
+func viewNames() (names []string) {
+	for _, view := range report.Views() {
+		names = append(names, view.String())
+	}
+	return names
+}
+
+func (s *session) view(_ context.Context, name string) error {
+	view, err := s.choose("view", viewNames(), int(s.screen.view), name)
+	if err == nil {
+		s.screen.view = report.Views()[view]
+	}
+	return err
+}
+
+func (s *session) setDialect(_ context.Context, name string) error {
+	dialect, err := s.choose("dialect", dialectNames, int(s.dialect), name)
+	if err == nil {
+		s.dialect = runtime.Dialect(dialect)
+		s.env = s.env.WithDialect(s.dialect)
+	}
+	return err
+}
+
+// choose returns the index of a setting's new value. Given none, it shows the present one.
+func (s *session) choose(setting string, names []string, present int, name string) (int, error) {
+	if name == "" {
+		s.screen.say("the %s is %s; it can be %s", setting, names[present], either(names))
+		return present, nil
+	}
+	if i := slices.Index(names, strings.ToLower(name)); i >= 0 {
+		return i, nil
+	}
+	return 0, hinted("it can be "+either(names), "unknown %s %q", setting, name)
+}
+
+func (s *session) seed(_ context.Context, number string) error {
+	if number == "" {
+		seed := rand.Uint64()
+		s.reseed(seed)
+		s.screen.say("the seed is now %d", seed)
+		return nil
+	}
+	seed, err := strconv.ParseUint(number, 10, 64)
+	if err != nil {
+		return fmt.Errorf("a seed is a whole number from 0 to %d, not %q", uint64(math.MaxUint64), number)
+	}
+	s.reseed(seed)
+	return nil
+}
+
+func (s *session) reseed(seed uint64) { s.roller, s.opts.Odds.Seed = runtime.NewRoller(seed), seed }
+
+func (s *session) vars(context.Context, string) error {
+	var sources []string
+	for _, d := range s.env.Definitions() {
+		if d.Source != "" {
+			sources = append(sources, d.Source)
+		}
+	}
+	if len(sources) == 0 {
+		s.screen.say("nothing is defined")
+	}
+	for _, source := range slices.Compact(sources) { // one let may define several names
+		s.screen.say("%s", source)
+	}
+	return nil
+}
+
+func (s *session) reset(context.Context, string) error {
+	s.env = s.base.WithDialect(s.dialect)
+	return nil
+}
+
+// either lists two or more choices.
+func either(choices []string) string {
+	last := len(choices) - 1
+	return strings.Join(choices[:last], ", ") + " or " + choices[last]
+}

@@ -1,0 +1,101 @@
+package repl
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dice/dice/grammar"
+)
+
+// complete returns the word that a line ends with, and all that it could become.
+func (s *session) complete(line string) (word string, matches []string) {
+	trimmed := strings.TrimLeftFunc(line, unicode.IsSpace)
+	e := parseEntry(line)
+	c := findCommand(e.command)
+	switch {
+	case trimmed == "":
+		return "", []string{"  "} // there is nothing to complete, so indent
+	case e.command == trimmed:
+		for _, name := range commandsLike(trimmed) {
+			matches = append(matches, name+" ")
+		}
+		return trimmed, matches
+	case e.command == "", c != nil && c.takes == aProgram:
+		return s.completeName(line)
+	case c == nil:
+		return "", nil
+	}
+	word = strings.TrimLeftFunc(strings.TrimLeftFunc(trimmed, func(r rune) bool { return !unicode.IsSpace(r) }), unicode.IsSpace)
+	switch {
+	case c.takes == aFile && !s.opts.NoFiles:
+		return completeFile(word)
+	case c.takes == aView:
+		matches = viewNames()
+	case c.takes == aDialect:
+		matches = dialectNames
+	case c.takes == aTopic:
+		for _, t := range topics() {
+			if matches = append(matches, t.keys[0]); word != "" {
+				matches = append(matches, t.keys[1:]...)
+			}
+		}
+	}
+	return word, startingWith(word, matches)
+}
+
+func (s *session) completeName(line string) (word string, matches []string) {
+	if word = line[len(strings.TrimRightFunc(line, isNamePart)):]; word == "" {
+		return "", nil
+	}
+	names := grammar.Keywords()
+	for _, d := range s.env.Definitions() {
+		names = append(names, d.Name)
+	}
+	return word, startingWith(word, names)
+}
+
+// completeFile offers folders and programs, or any file if none of those fits.
+func completeFile(arg string) (word string, matches []string) {
+	folder, word := filepath.Split(strings.TrimLeft(arg, `"'`))
+	entries, _ := os.ReadDir(filepath.Clean(path(folder))) // what cannot be listed offers nothing
+	var likely, others []string
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasPrefix(name, word) || word == "" && name[0] == '.' || strings.ContainsFunc(name, unicode.IsControl) {
+			continue
+		}
+		switch info, err := os.Stat(path(folder) + name); {
+		case err == nil && info.IsDir():
+			likely = append(likely, name+string(filepath.Separator))
+		case filepath.Ext(name) == ".dice":
+			likely = append(likely, name)
+		default:
+			others = append(others, name)
+		}
+	}
+	if len(likely) == 0 {
+		return word, others
+	}
+	return word, likely
+}
+
+func startingWith(prefix string, words []string) []string {
+	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.HasPrefix(word, prefix) })
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+func commonPrefix(words []string) string {
+	prefix := words[0]
+	for _, word := range words {
+		for !strings.HasPrefix(word, prefix) {
+			_, size := utf8.DecodeLastRuneInString(prefix)
+			prefix = prefix[:len(prefix)-size]
+		}
+	}
+	return prefix
+}

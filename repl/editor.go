@@ -1,0 +1,210 @@
+//go:build aix || darwin || dragonfly || freebsd || linux || netbsd || openbsd || solaris || windows
+
+package repl
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	goruntime "runtime"
+	"strings"
+	"sync/atomic"
+
+	"github.com/chzyer/readline"
+)
+
+// An editor is a console with line editing, completion and history. It is all
+// that knows readline, which runs on two goroutines of its own. They read the
+// keyboard only while readLine waits for them.
+type editor struct {
+	session  *session
+	readline *readline.Instance
+	keyboard keyboard
+	history  history // empty if none is kept
+	last     string  // the last line in it
+
+	in, out *os.File
+	cooked  *readline.State // how to put the terminal back; nil unless it is raw
+	display display
+	width   int
+	resized func()
+
+	ctx    context.Context // of the line being read
+	unsent string          // the rest of the key that readline is reading
+	failed bool            // the keyboard has given out, or ctx has ended
+}
+
+// openEditor returns nil unless the session is on a terminal that can move its cursor.
+func (s *session) openEditor() console {
+	e := &editor{session: s, in: terminal(s.opts.In), out: s.screen.out.terminal, history: history(s.opts.HistoryFile)}
+	if e.in == nil || e.out == nil {
+		return nil
+	}
+	// On Windows, readline's own streams translate the console's keys and escapes.
+	var keys io.Reader = e.in
+	if e.in == os.Stdin {
+		keys = readline.Stdin
+	}
+	if e.display.Writer = e.out; e.out == os.Stdout && goruntime.GOOS == "windows" {
+		e.display.Writer = readline.Stdout
+	}
+	e.keyboard.feed = newFeed(keys, keyboardPause)
+
+	var err error
+	e.readline, err = readline.NewEx(&readline.Config{
+		Stdin: io.NopCloser(e), Stdout: &e.display, Stderr: &e.display,
+		AutoComplete: e, Painter: e, FuncFilterInputRune: e.beforeKey,
+		HistoryLimit: historyLines, HistorySearchFold: true, DisableAutoSaveHistory: true,
+		ForceUseInteractive: true, FuncMakeRaw: e.makeRaw, FuncExitRaw: e.restore, EOFPrompt: "\n",
+		FuncGetWidth: e.measure, FuncOnWidthChanged: func(resized func()) { e.resized = resized },
+	})
+	if err != nil {
+		return nil
+	}
+	e.recall("") // leaving a search of no history at all would crash readline
+	if e.history != "" {
+		lines, err := e.history.load()
+		for _, e.last = range lines {
+			e.recall(e.last)
+		}
+		e.checkHistory(err)
+	}
+	return e
+}
+
+func (e *editor) readLine(ctx context.Context, prompt string) (string, error) {
+	e.ctx, e.failed = ctx, false
+	e.readline.SetPrompt(prompt)
+	e.display.open.Store(true)
+	line, err := e.readline.Readline()
+	e.display.open.Store(false)
+	switch {
+	case e.failed && e.keyboard.feed.err != nil:
+		return "", e.keyboard.feed.err
+	case errors.Is(err, readline.ErrInterrupt):
+		return "", errAbandoned
+	case err != nil:
+		return "", err
+	}
+	line = strings.ReplaceAll(line, pastedTab, "\t")
+	if strings.TrimSpace(line) != "" && line != e.last {
+		if e.last = line; e.history != "" {
+			e.checkHistory(e.history.write(line + "\n"))
+		}
+	}
+	e.recall("") // or readline would store its own stale copy of a line that a search found
+	e.recall(strings.TrimRight(line, " \t"))
+	return line, nil
+}
+
+// recall offers a line to the arrow keys and Ctrl-R.
+func (e *editor) recall(line string) {
+	_ = e.readline.SaveHistory(line) // it fails only with a file of its own
+}
+
+func (e *editor) checkHistory(err error) {
+	if err != nil {
+		e.session.screen.fail(fileError("keep the history in", string(e.history), err))
+		e.history = ""
+	}
+}
+
+func (e *editor) ahead(context.Context) (string, bool) { return e.keyboard.ahead() }
+
+func (e *editor) discard() { e.keyboard.discard() }
+
+// close ends both of readline's goroutines. Instance.Close would leave one stuck.
+func (e *editor) close() {
+	_ = e.readline.Terminal.Close() // it can fail only to restore, which readLine has done
+}
+
+// Read gives readline its keys. The end of its input would end it for good, so
+// a line that must be cut short gets Ctrl-C instead.
+func (e *editor) Read(p []byte) (int, error) {
+	if e.unsent == "" {
+		var ok bool
+		if e.unsent, ok = e.keyboard.next(e.ctx); !ok {
+			e.unsent, e.failed = ctrlC, true
+		}
+	}
+	n := copy(p, e.unsent)
+	e.unsent = e.unsent[n:]
+	return n, nil
+}
+
+// beforeKey runs on the goroutine that edits, the one place where it is safe to
+// change readline's state.
+func (e *editor) beforeKey(key rune) (rune, bool) {
+	if key == 0 { // readline is closing
+		return key, true
+	}
+	if before := e.width; e.measure() != before {
+		e.resized()
+	}
+	if op := e.readline.Operation; key == readline.CharKill && op.IsInCompleteSelectMode() {
+		op.ExitCompleteMode(false) // or it would crash, drawing a menu that it has dropped
+	}
+	return key, true
+}
+
+func (e *editor) measure() int {
+	e.width = e.session.screen.out.width()
+	return e.width
+}
+
+func (e *editor) makeRaw() (err error) {
+	if e.cooked, err = readline.MakeRaw(int(e.in.Fd())); err == nil {
+		e.markPastes(pasteOn)
+	}
+	return err
+}
+
+func (e *editor) restore() error {
+	cooked := e.cooked
+	if e.cooked = nil; cooked == nil {
+		return nil
+	}
+	e.markPastes(pasteOff)
+	return readline.Restore(int(e.in.Fd()), cooked)
+}
+
+func (e *editor) markPastes(request string) {
+	if goruntime.GOOS != "windows" {
+		_, _ = e.out.WriteString(request) // without the marks, a paste is known by its speed
+	}
+}
+
+// Do implements [readline.AutoCompleter].
+func (e *editor) Do(line []rune, pos int) (endings [][]rune, length int) {
+	word, matches := e.session.complete(strings.ReplaceAll(string(line[:pos]), pastedTab, "\t"))
+	for _, match := range matches {
+		// Readline divides by zero if an item of its menu is wider than the screen.
+		if len(matches) == 1 || len(match)+1 < e.width {
+			endings = append(endings, []rune(match[len(word):]))
+		}
+	}
+	if len(endings) < len(matches) {
+		endings = [][]rune{[]rune(commonPrefix(matches)[len(word):])}
+	}
+	return endings, len([]rune(word))
+}
+
+// Paint implements [readline.Painter].
+func (e *editor) Paint(line []rune, _ int) []rune {
+	return []rune(strings.ReplaceAll(string(line), pastedTab, " "))
+}
+
+// A display is the terminal as readline sees it. It is shut between lines, when
+// readline's goroutines may still be tidying up, and would draw over a result.
+type display struct {
+	io.Writer
+	open atomic.Bool
+}
+
+func (d *display) Write(p []byte) (int, error) {
+	if !d.open.Load() {
+		return len(p), nil
+	}
+	return d.Writer.Write(p)
+}

@@ -1,0 +1,169 @@
+package repl
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/grammar"
+	"github.com/dice/dice/runtime"
+)
+
+// An entry is what the session acts on at once: a program, which may take
+// several lines, or a command with its argument.
+type entry struct {
+	command string // with its colon; empty for a program
+	text    string
+}
+
+func parseEntry(line string) entry {
+	trimmed := strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
+	if !strings.HasPrefix(trimmed, ":") {
+		return entry{text: line}
+	}
+	end := strings.IndexFunc(trimmed+" ", unicode.IsSpace)
+	return entry{strings.ToLower(trimmed[:end]), strings.TrimSpace(trimmed[end:])}
+}
+
+func isCommand(line string) bool { return findCommand(parseEntry(line).command) != nil }
+
+// isBlank reports whether a line has nothing in it but perhaps a comment.
+func isBlank(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "" || line[0] == '#'
+}
+
+func (s *session) prompt() string {
+	prompt := "roll"
+	if s.odds {
+		prompt = "odds"
+	}
+	if s.dialect != runtime.Standard {
+		prompt = dialectNames[s.dialect] + " " + prompt
+	}
+	return prompt + "> "
+}
+
+func (s *session) readLine(ctx context.Context, prompt string) (string, error) {
+	if line := s.unread; line != "" {
+		s.unread = ""
+		return line, nil
+	}
+	return s.console.readLine(ctx, prompt)
+}
+
+// readEntry reads a line, and as many more as belong to it.
+func (s *session) readEntry(ctx context.Context) (entry, error) {
+	line, err := s.readLine(ctx, s.prompt())
+	e := parseEntry(line)
+	if c := findCommand(e.command); err != nil || isBlank(e.text) || e.command != "" && (c == nil || c.takes != aProgram) {
+		return e, err
+	}
+	more := strings.Repeat(" ", len(s.prompt())-len("... ")) + "... "
+	for owed := s.linesOwed(ctx, e, line); owed > 0; {
+		line, err = s.readLine(ctx, more)
+		switch {
+		case errors.Is(err, io.EOF): // running it shows what is missing
+			return e, nil
+		case err != nil:
+			return e, err
+		case isCommand(line):
+			s.unread = line
+			return e, nil
+		}
+		e.text += "\n" + line
+		if owed--; owed == 0 {
+			owed = s.linesOwed(ctx, e, line)
+		}
+	}
+	return e, nil
+}
+
+// linesOwed returns how many more lines an entry is known to need, after its last.
+func (s *session) linesOwed(ctx context.Context, e entry, last string) int {
+	ahead, pasted := s.console.ahead(ctx)
+	fault := s.check(e.text)
+	if e.command == "" && !errors.Is(fault, runtime.ErrLimit) && (pasted || fault != nil && !errors.Is(fault, runtime.ErrIncomplete)) {
+		if n := s.scriptLines(e.text, ahead); n > 0 {
+			return n
+		}
+	}
+	if errors.Is(fault, runtime.ErrIncomplete) {
+		return 1
+	}
+	n := 0
+	for line := range strings.Lines(ahead) {
+		if n++; isBlank(line) {
+			continue
+		}
+		if s.resumes(line) {
+			return n
+		}
+		break
+	}
+	// An if that lacks only its else waits for one, until a blank line.
+	if fault != nil && strings.TrimSpace(last) != "" && s.check(e.text+"\nelse { 0 }") == nil {
+		return 1
+	}
+	return 0
+}
+
+// scriptLines returns how many lines there are ahead, up to the next command, if
+// they and text make one script. There a def may be used above its definition, and
+// a given governs the whole. Lines that use _ are meant to be run one by one.
+func (s *session) scriptLines(text, ahead string) (n int) {
+	size := 0
+	for line := range strings.Lines(ahead) {
+		if isCommand(line) {
+			break
+		}
+		n, size = n+1, size+len(line)
+	}
+	if ahead = ahead[:size]; n == 0 || mentions(ahead, lastResult) || s.check(text+"\n"+ahead) != nil {
+		return 0
+	}
+	return n
+}
+
+// resumes reports whether a line would carry on a statement above it, as one that
+// starts with else or + does. The grammar is asked, about the line's first token.
+func (s *session) resumes(line string) bool {
+	line = strings.TrimLeftFunc(line, unicode.IsSpace)
+	rest := strings.TrimLeftFunc(line, isNamePart)
+	if rest == line {
+		_, size := utf8.DecodeRuneInString(line)
+		rest = line[size:]
+	}
+	end := len(line) - len(strings.TrimLeftFunc(rest, unicode.IsSpace))
+	file, err := s.parse("if a { b }\n" + line[:end] + "{c}")
+	return err == nil && len(file.Stmts) == 1
+}
+
+// check returns what is wrong with text, before any die is rolled.
+func (s *session) check(text string) error {
+	_, err := s.env.CompileFile(typed, text)
+	return err
+}
+
+// parse returns the statements of a text that has passed the host's limits, or is short.
+func (s *session) parse(text string) (*ast.File, error) {
+	return grammar.Parse(typed, text, grammar.Options{Dialect: s.dialect, MaxSource: mostBytes, MaxNesting: mostBytes})
+}
+
+func isNamePart(r rune) bool {
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
+
+// mentions reports whether text holds name as a whole word.
+func mentions(text, name string) bool {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isNamePart(r) }) {
+		if word == name {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,125 @@
+package repl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+
+	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/runtime"
+)
+
+// A screen is where a session prints. Its methods return no errors of writing:
+// the first is kept, and ends the session.
+type screen struct {
+	out, err *stream
+	view     report.View
+}
+
+// A stream is a writer that keeps its first error.
+type stream struct {
+	w        io.Writer
+	terminal *os.File // nil unless it is one that takes escape sequences
+	failure  error
+}
+
+func newStream(w io.Writer) *stream {
+	if os.Getenv("TERM") == "dumb" {
+		return &stream{w: w}
+	}
+	return &stream{w: w, terminal: terminal(w)}
+}
+
+func (s *stream) Write(p []byte) (int, error) {
+	n, err := s.w.Write(p)
+	s.failure = cmp.Or(s.failure, err)
+	return n, err
+}
+
+// width is measured every time, since a window can be resized.
+func (s *stream) width() int {
+	if s.terminal != nil {
+		if columns, _, err := term.GetSize(int(s.terminal.Fd())); err == nil && columns > 0 {
+			return columns
+		}
+	}
+	return pageWidth
+}
+
+func (s *stream) options() report.Options {
+	return report.Options{Width: s.width(), Color: s.terminal != nil && os.Getenv("NO_COLOR") == ""}
+}
+
+func (s *screen) broken() error { return cmp.Or(s.out.failure, s.err.failure) }
+
+// say prints a message, in which a script's texts cannot send the terminal commands.
+func (s *screen) say(format string, args ...any) {
+	_, _ = fmt.Fprintln(s.out, strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, fmt.Sprintf(format, args...)))
+}
+
+// list prints words after a lead, in as many lines as they take.
+func (s *screen) list(lead string, words []string) {
+	s.say("%s", strings.Join(hang(lead+" ", strings.Join(words, ", "), s.textWidth()), "\n"))
+}
+
+func (s *screen) textWidth() int { return min(s.out.width(), pageWidth) }
+
+func (s *screen) roll(result runtime.Result) { _ = report.WriteRoll(s.out, result, s.out.options()) }
+
+// bound prints the variables that a run with no result has set, and then its dice.
+func (s *screen) bound(run runtime.Result, variables []runtime.Output) {
+	if run.Outputs = variables; len(variables) > 1 {
+		for i := range run.Trace {
+			run.Trace[i].Output = len(variables) // not under the first, as if they were its own
+		}
+	}
+	s.roll(run)
+}
+
+// odds prints tables, unless ctx ends first.
+func (s *screen) odds(ctx context.Context, odds []*runtime.Odds) error {
+	options := s.out.options()
+	options.View = s.view
+	return report.WriteOdds(ctx, s.out, report.Results(odds), options)
+}
+
+// progress returns a progress line, or nil if there is no terminal to draw it on.
+func (s *screen) progress() *report.Progress {
+	if s.err.terminal == nil {
+		return nil
+	}
+	return report.NewProgress(s.err)
+}
+
+func (s *screen) notes(notes []runtime.Diagnostic) { report.WriteNotes(s.err, notes, s.err.options()) }
+
+func (s *screen) fail(err error) {
+	report.WriteError(s.err, err, s.err.options())
+	if advice, ok := errors.AsType[*hintedError](err); ok {
+		_, _ = fmt.Fprintln(s.err, advice.hint)
+	}
+}
+
+// interrupted follows the ^C that the terminal has echoed.
+func (s *screen) interrupted() { _, _ = io.WriteString(s.err, "\ninterrupted\n") }
+
+// A hintedError has a second line, which says what to do.
+type hintedError struct{ message, hint string }
+
+func (e *hintedError) Error() string { return e.message }
+
+func hinted(hint, format string, args ...any) error {
+	return &hintedError{fmt.Sprintf(format, args...), hint}
+}

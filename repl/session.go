@@ -1,0 +1,129 @@
+package repl
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/runtime"
+)
+
+const (
+	typed      = "<expr>" // stands in errors for the file of what was typed
+	lastResult = "_"
+)
+
+// A session is the state of one [Run]. An Env is immutable, so an entry that
+// fails has changed nothing until its Env is kept.
+type session struct {
+	opts     Options
+	keyboard bool // In is a terminal
+	console  console
+	unread   string // a command that cut the last entry short
+	screen   *screen
+
+	base    *runtime.Env // what the host gave
+	env     *runtime.Env // base, with what has been defined since
+	roller  *runtime.Roller
+	dialect runtime.Dialect
+	odds    bool // the mode
+}
+
+func newSession(opts Options) (s *session, err error) {
+	base := opts.Env
+	if base == nil {
+		if base, err = runtime.NewEnv(runtime.Config{}); err != nil {
+			return nil, err
+		}
+	}
+	named, _ := opts.Inputs.(runtime.Map)
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		if base, err = base.Define(name, named[name]); err != nil {
+			return nil, err
+		}
+	}
+	return &session{
+		opts: opts, keyboard: terminal(opts.In) != nil, screen: &screen{out: newStream(opts.Out), err: newStream(opts.Err)},
+		base: base, env: base.WithDialect(opts.Dialect), roller: opts.Roller, dialect: opts.Dialect,
+	}, nil
+}
+
+// A program is an entry or a file that has compiled.
+type program struct {
+	*runtime.Program
+	name, text string
+	shows      bool     // it may have results
+	defines    []string // the names that its top level defines or assigns
+}
+
+func (s *session) compile(name, text string) (program, error) {
+	compiled, err := s.env.CompileFile(name, text)
+	if err != nil {
+		return program{}, err
+	}
+	file, err := s.parse(text)
+	if err != nil {
+		return program{}, err
+	}
+	s.screen.notes(compiled.Notes())
+	p := program{Program: compiled, name: name, text: text}
+	for _, stmt := range file.Stmts {
+		switch stmt := stmt.(type) {
+		case *ast.Def:
+			p.defines = append(p.defines, stmt.Name.Name)
+		case *ast.Input:
+			p.defines = append(p.defines, stmt.Name.Name)
+		case *ast.Assign:
+			p.defines = append(p.defines, stmt.Name.Name)
+		case *ast.Let:
+			for _, name := range stmt.Pattern.Names {
+				p.defines = append(p.defines, name.Name)
+			}
+		case *ast.ExprStmt, *ast.Show, *ast.For:
+			p.shows = true
+		}
+	}
+	return p, nil
+}
+
+// run rolls a program, or shows its odds, and keeps what it defines.
+func (s *session) run(ctx context.Context, p program, asOdds bool) error {
+	var odds []*runtime.Odds
+	if asOdds && p.shows {
+		var err error
+		if odds, err = s.compute(ctx, p); err != nil {
+			return err
+		}
+		if len(odds) > 0 && len(p.defines) == 0 {
+			return s.screen.odds(ctx, odds)
+		}
+	}
+	env, result, err := s.env.Exec(ctx, s.roller, p.name, p.text, s.opts.Inputs)
+	switch {
+	case err != nil:
+		return err
+	case len(odds) > 0:
+		if err := s.screen.odds(ctx, odds); err != nil {
+			return err
+		}
+	case len(result.Outputs) > 0:
+		if env, err = env.Define(lastResult, result.Value()); err != nil {
+			return err
+		}
+		s.screen.roll(result)
+	case p.name == typed:
+		s.screen.bound(result, s.variables(ctx, env, p.defines))
+	}
+	s.env = env
+	return nil
+}
+
+func (s *session) compute(ctx context.Context, p program) ([]*runtime.Odds, error) {
+	options := s.opts.Odds
+	if progress := s.screen.progress(); progress != nil {
+		options.Progress = progress.Odds
+		defer progress.Clear()
+	}
+	return p.Odds(ctx, s.opts.Inputs, &options)
+}
