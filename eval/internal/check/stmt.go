@@ -207,7 +207,7 @@ func (c *checker) assign(s *ast.Assign) ir.Stmt {
 		c.refuse(at, "", "cannot assign to %q, which is a def", s.Name.Name)
 	case b == nil:
 		c.unknown(s.Name, "variable")
-	case b.kind == "let":
+	case b.kind == "let" && !b.mutable: // a session's var comes back as a mutable preset
 		c.refuse(at, "declare it with var to change it", "cannot assign to %q, which is a let", s.Name.Name)
 	case !b.mutable:
 		c.refuse(at, "copy it into a var first", "cannot assign to the %s %q", b.kind, s.Name.Name)
