@@ -138,3 +138,16 @@ func (s *Stream) Sum(p *Plan) int64 {
 	}
 	return int64(total)
 }
+
+// Append rolls the planned dice, counted from 0, onto sides.
+func (s *Stream) Append(sides []uint64, p *Plan) []uint64 {
+	for left := p.Count; left > 0; {
+		word, dice := s.Batch(p, left)
+		for left -= dice; dice > 0; dice-- {
+			var side uint64
+			side, word = Next(word, p.Sides)
+			sides = append(sides, side)
+		}
+	}
+	return sides
+}

@@ -95,3 +95,13 @@ func (x *Index) grow() {
 		x.slots[at] = int32(i + 1)
 	}
 }
+
+// RowBytes returns the memory that an Index needs for a row, with what its values
+// refer to and room to grow.
+func RowBytes(row []Value) int64 {
+	bytes := 32 + 24*int64(len(row))
+	for _, v := range row {
+		bytes += v.Bytes()
+	}
+	return bytes
+}

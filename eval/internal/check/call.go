@@ -27,6 +27,9 @@ func (c *checker) call(s site) ir.Expr {
 		return c.callHost(s, host)
 	}
 	b := findBuiltin(s.name.Name)
+	if _, hidden := c.findVar(s.name.Name); s.bare && c.open != nil && hidden == nil && (b == nil || b.least > 0) {
+		return c.read(c.declareInput(c.open, s.name.Name), c.at(s.name))
+	}
 	if b == nil {
 		if found, _ := c.findVar(s.name.Name); found != nil {
 			c.refuse(c.at(s.name), "to multiply, write "+s.name.Name+" * (…)", "%q is a variable, not a function", s.name.Name)

@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -51,6 +52,7 @@ type Preset struct {
 // Options says what to make of a file.
 type Options struct {
 	Inputs []string // names that are inputs without being declared
+	Open   bool     // so is every name that means nothing else
 	Export bool     // hand the top-level variables to the host at the end
 }
 
@@ -61,6 +63,9 @@ type checker struct {
 	funcs     []*def // those that are needed, in the order of their first use
 	notes     []ast.Diagnostic
 	folder    rule.Meter // pays for folding constants
+	inputs    []*binding // those that the host declared
+	open      *scope     // where unknown names become inputs, or nil
+	texts     []text
 	demand    demand
 	later     []func()   // checks that need the traits of every function
 	fixed     []fixture  // what may not depend on dice
@@ -77,7 +82,12 @@ type refusal struct{ err error }
 func (w *World) File(file *ast.File, opts Options) (*ir.Program, []ast.Diagnostic, error) {
 	return w.run(file, func(c *checker) []ir.Stmt {
 		c.scope = &scope{parent: c.scope, top: true}
-		inputs := c.declareInputs(opts.Inputs)
+		for _, name := range opts.Inputs {
+			c.declareInput(c.scope, name)
+		}
+		if opts.Open {
+			c.open = c.scope
+		}
 		stmts := make([]Stmt, len(file.Stmts))
 		for i, s := range file.Stmts {
 			stmts[i] = Stmt{s, file}
@@ -92,7 +102,7 @@ func (w *World) File(file *ast.File, opts Options) (*ir.Program, []ast.Diagnosti
 			body = append(body, c.exports()...)
 		}
 		c.checkDefs()
-		return append(inputs(), body...)
+		return append(c.readInputs(), body...)
 	})
 }
 
@@ -132,9 +142,8 @@ func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir
 		}
 	}()
 	c := &checker{World: w, main: &ir.Func{At: ir.At{Source: file.Source}}}
-	limits := *w.Limits
-	limits.Steps = min(limits.Steps, foldSteps)
-	c.folder.Start(context.Background(), &limits)
+	c.folder.Start(context.Background(), w.Limits)
+	c.folder.Cap(foldSteps)
 	c.frame = frame{file: file, fn: c.main}
 
 	var prelude []ir.Stmt
@@ -152,7 +161,7 @@ func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir
 	c.checkFixtures(prelude)
 	c.narrow()
 
-	program = &ir.Program{Main: c.main}
+	program = &ir.Program{Main: c.main, Texts: c.orderedTexts()}
 	for _, s := range c.main.Body {
 		if assign, ok := s.(*ir.Assign); ok {
 			if input, ok := assign.X.(*ir.Input); ok {
@@ -161,12 +170,7 @@ func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir
 		}
 	}
 	notes = slices.Concat(file.Notes, c.notes)
-	slices.SortStableFunc(notes, func(a, b ast.Diagnostic) int {
-		if a.Line != b.Line {
-			return a.Line - b.Line
-		}
-		return a.Column - b.Column
-	})
+	slices.SortStableFunc(notes, func(a, b ast.Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 	return program, notes, nil
 }
 
@@ -198,4 +202,18 @@ func (c *checker) note(n ast.Node, message, hint string) {
 	if len(c.notes) < mostNotes && c.file.Source == c.main.Source {
 		c.notes = append(c.notes, c.file.Source.Diagnose(n.Extent(), message, hint))
 	}
+}
+
+// A text is a text literal, with its place among all the sources.
+type text struct {
+	*ast.Text
+	order int // of its top-level statement
+}
+
+func (c *checker) orderedTexts() (texts [][]string) {
+	slices.SortFunc(c.texts, func(a, b text) int { return cmp.Or(a.order-b.order, a.Start-b.Start) })
+	for _, t := range c.texts {
+		texts = append(texts, t.Parts)
+	}
+	return texts
 }

@@ -43,7 +43,7 @@ func (c *checker) expr(e ast.Expr) ir.Expr {
 	case *ast.Bool:
 		return &ir.Const{At: at, Value: val.Bool(e.Value)}
 	case *ast.Text:
-		if len(e.Inserts) == 0 {
+		if c.texts = append(c.texts, text{e, c.order}); len(e.Inserts) == 0 {
 			return c.literal(at, val.Text(e.Parts[0]))
 		}
 		return c.apply(at, rule.Text(e.Parts), c.values(e.Inserts)...)

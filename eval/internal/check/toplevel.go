@@ -108,7 +108,7 @@ func bearsOn(s ir.Stmt, wanted map[*ir.Var]bool) (bears bool) {
 func (c *checker) input(s *ast.Input) ir.Stmt {
 	input := &ir.Input{At: c.at(s.Name), Name: s.Name.Name}
 	if s.Default != nil {
-		input.Default = c.value(s.Default)
+		input.Default, input.Written = c.value(s.Default), c.plain(s.Default)
 		c.fix(input.Default, "the default of an input may not roll dice", "roll it in a let, below the input")
 	}
 	b := c.declare(s.Name, "input", false)
@@ -116,24 +116,27 @@ func (c *checker) input(s *ast.Input) ir.Stmt {
 	return &ir.Assign{At: input.At, Var: b.v, X: input}
 }
 
-// declareInputs declares the host's inputs. Once the program has been checked,
-// the function that it returns gives the statements that read those in use.
-func (c *checker) declareInputs(names []string) func() []ir.Stmt {
-	var bindings []*binding
-	for _, name := range names {
-		if c.scope.vars[name] == nil {
-			b := c.declare(&ast.Name{Name: name}, "input", false)
-			b.shape, bindings = plainShape, append(bindings, b)
+// declareInput declares an input of the host, in a scope above the program's.
+func (c *checker) declareInput(s *scope, name string) *binding {
+	if s.vars[name] == nil {
+		if s.vars == nil {
+			s.vars = map[string]*binding{}
+		}
+		s.vars[name] = &binding{v: &ir.Var{Name: name}, kind: "input", shape: plainShape}
+		c.inputs = append(c.inputs, s.vars[name])
+	}
+	return s.vars[name]
+}
+
+// readInputs returns the statements that read those of the host's inputs that
+// the program uses.
+func (c *checker) readInputs() (stmts []ir.Stmt) {
+	for _, b := range c.inputs {
+		if at := b.firstUse; at.Source != nil {
+			stmts = append(stmts, &ir.Assign{At: at, Var: b.v, X: &ir.Input{At: at, Name: b.v.Name}})
 		}
 	}
-	return func() (stmts []ir.Stmt) {
-		for _, b := range bindings {
-			if b.firstUse.Source != nil {
-				stmts = append(stmts, &ir.Assign{At: b.firstUse, Var: b.v, X: &ir.Input{At: b.firstUse, Name: b.v.Name}})
-			}
-		}
-		return stmts
-	}
+	return stmts
 }
 
 // exports hands over the program's top-level variables, and the presets that it
@@ -172,6 +175,7 @@ func (c *checker) checkDefs() {
 	for i := 0; i < len(c.funcs); i++ { // checking one may need more
 		d := c.funcs[i]
 		c.frame = frame{file: d.file, fn: d.fn, def: d, scope: d.scope}
+		c.order = d.order
 		c.enter()
 		for i, param := range d.Params {
 			c.declare(param, "parameter", true).v = d.fn.Params[i]

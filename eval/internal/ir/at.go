@@ -22,8 +22,8 @@ func (at At) Pos() At { return at }
 func (at At) Text() string { return at.Source.Text[at.Span.Start:at.Span.End] }
 
 // Error gives an error of a rule this position. It leaves alone nil, an error
-// that has a position, and the end of the odds' budget, which is no fault of
-// the program.
+// that has a position, and those that are no fault of the program: the end of the
+// odds' budget, and one that is Placeless.
 func (at At) Error(err error) error {
 	if err == nil {
 		return nil
@@ -32,6 +32,9 @@ func (at At) Error(err error) error {
 }
 
 func (at At) place(err error) error {
+	if _, ok := err.(Placeless); ok { //nolint:errorlint // These are never wrapped, and are frequent.
+		return err
+	}
 	var placed *ast.Error
 	if errors.As(err, &placed) || errors.Is(err, work.ErrWork) || errors.Is(err, work.ErrMemory) {
 		return err
@@ -40,12 +43,21 @@ func (at At) place(err error) error {
 	return &ast.Error{Diagnostic: at.Source.Diagnose(at.Span, fault.Message, fault.Hint), Kind: fault.Kind, Cause: fault.Cause}
 }
 
+// Placeless is an error that an engine uses to steer itself.
+type Placeless interface {
+	error
+	Placeless()
+}
+
 // mostCalls bounds the chain of calls in an error, since placing each one
 // costs a pass over the source.
 const mostCalls = 64
 
 // Through adds this call to the chain of an error that came out of it.
 func (c *Call) Through(err error) error {
+	if err == nil {
+		return nil
+	}
 	var placed *ast.Error
 	if errors.As(err, &placed) && len(placed.Calls) < mostCalls && c.At != c.Func.At {
 		placed.Calls = append(placed.Calls, c.Source.Diagnose(c.Span, c.Func.Name, ""))

@@ -294,3 +294,15 @@ func (s Span) AppendRuns(m *rule.Meter, runs []val.Run, item Item, value val.Val
 	}
 	return runs, nil
 }
+
+// Join adds extra roll n of a compounding chain, from 0, to the total so far.
+func (b *Burst) Join(m *rule.Meter, n int, total, roll val.Value) (val.Value, error) {
+	if n == 0 {
+		return roll, nil
+	}
+	total, err := rule.Add.Apply(m, total, roll)
+	return total, b.Error(err)
+}
+
+// Top returns the highest of numbered sides.
+func (d *Dice) Top(s *Setting) val.Value { return val.Plus(s.Sides, val.Int(d.Shift)) }

@@ -13,7 +13,8 @@ import (
 // A Program is immutable once it has been checked.
 type Program struct {
 	Main   *Func
-	Inputs []*Input // those that it reads, in order
+	Inputs []*Input   // those that it reads, in order
+	Texts  [][]string // the parts of each text literal, as they come in the source
 }
 
 // A Func is a def, or the top level of a program.
@@ -33,6 +34,14 @@ type Var struct {
 	Global bool // a top-level let or input that a def reads
 	Pooled bool // something looks at the dice of a pool that it holds
 }
+
+// Inputs is the host's inputs.
+type Inputs interface {
+	Input(name string) (val.Value, bool)
+}
+
+// Unset is the value of a top-level variable whose line has not run.
+var Unset = val.Handle(-1)
 
 // A Node is an Expr or a Stmt.
 type Node interface{ Pos() At }
@@ -60,6 +69,7 @@ type Input struct {
 	At
 	Name    string
 	Default Expr
+	Written string // the source of Default
 }
 
 // An Arg gives an argument of the host's call of a def.
@@ -165,6 +175,16 @@ const (
 	Chance   FigureKind = "chance"
 	Mean     FigureKind = "mean"
 	Variance FigureKind = "variance"
+)
+
+// A Method is how a distribution or a figure was found.
+type Method uint8
+
+// The methods, from the best.
+const (
+	Exact Method = iota
+	Truncated
+	Estimated
 )
 
 // A Test says which faces match. Once its Args have been evaluated, Cond is a

@@ -45,12 +45,19 @@ type Meter struct {
 
 	credit  int64 // steps until the next settlement
 	granted int64 // steps spent, plus the credit
+	allowed int64
 }
 
 // Start begins a new run.
 func (m *Meter) Start(ctx context.Context, limits *Limits) {
 	m.Limits, m.Ctx, m.Bytes = limits, ctx, 0
-	m.granted = min(pollSteps, limits.Steps)
+	m.Cap(limits.Steps)
+}
+
+// Cap starts the count of steps again, allowing at most so many.
+func (m *Meter) Cap(steps int64) {
+	m.allowed = min(steps, m.Limits.Steps)
+	m.granted = min(pollSteps, m.allowed)
 	m.credit = m.granted
 }
 
@@ -59,13 +66,20 @@ func (m *Meter) Steps() int64 { return m.granted - m.credit }
 
 // Step charges for work that is about to be done.
 func (m *Meter) Step(n int64) error {
-	if m.credit -= n; m.credit < 0 {
-		return m.settle()
+	if m.Owes(n) {
+		return m.Settle()
 	}
 	return nil
 }
 
-func (m *Meter) settle() error {
+// Owes is the first half of Step: it reports whether Settle is due.
+func (m *Meter) Owes(n int64) bool {
+	m.credit -= n
+	return m.credit < 0
+}
+
+// Settle holds the steps to their limit, and looks at the context.
+func (m *Meter) Settle() error {
 	owed := -m.credit
 	if m.Budget != nil {
 		m.granted, m.credit = m.granted+owed+pollSteps, pollSteps
@@ -75,10 +89,10 @@ func (m *Meter) settle() error {
 		return m.Budget.Spend((owed + pollSteps) * StepUnits)
 	}
 	spent := m.granted + owed
-	if spent > m.Limits.Steps {
+	if spent > m.allowed {
 		return m.Limits.TooManySteps()
 	}
-	m.credit = min(pollSteps, m.Limits.Steps-spent)
+	m.credit = min(pollSteps, m.allowed-spent)
 	m.granted = spent + m.credit
 	return m.Ctx.Err()
 }

@@ -1,0 +1,217 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/table"
+	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/work"
+)
+
+// An EstimatePolicy says when odds may come from rolling.
+type EstimatePolicy uint8
+
+// The policies.
+const (
+	EstimateIfNeeded EstimatePolicy = iota // when exact work would pass the limits
+	EstimateNever                          // fail with ast.ErrInexact instead; truncated odds are still given
+	EstimateAlways
+)
+
+// OddsOptions adjusts [Program.Odds]. Its zero value is the defaults.
+type OddsOptions struct {
+	Estimate EstimatePolicy
+	// Samples is how many rolls an estimate makes, if they fit the work limit.
+	// Zero means 100,000.
+	Samples int
+	// Seed starts an estimate's rolls.
+	Seed uint64
+	// Depth, if not nil, is how many extra rolls of each explosion are followed.
+	// Otherwise it is enough to leave at most 1e-12 remaining.
+	Depth *int
+	// Workers is how many goroutines may work at once. Zero means 1. The odds are
+	// the same for any number.
+	Workers int
+	// Progress, if not nil, is called every few milliseconds from the calling
+	// goroutine, with the method being tried and how much of its allowance, from
+	// 0 to 1, has been used. Exact work usually ends well before 1.
+	Progress func(method Method, used float64)
+}
+
+// Odds returns the distribution of each result of p, in order. Options may be
+// nil. An error on any path that the dice could take is an error of the odds.
+// Errors in the program are of type [*ast.Error].
+func (p *Program) Odds(ctx context.Context, inputs Inputs, options *OddsOptions) ([]*Odds, error) {
+	opts := *cmp.Or(options, &OddsOptions{})
+	if opts.Samples < 0 || opts.Workers < 0 || opts.Depth != nil && *opts.Depth < 0 {
+		return nil, errors.New("the samples, workers and depth of odds cannot be negative")
+	}
+	if err := cmp.Or(p.ir.Main.Error(ctx.Err()), refuseEffects(p.ir.Main)); err != nil {
+		return nil, err
+	}
+	// The host is asked once, here, rather than by every state and every worker.
+	supplied := Map{}
+	for _, in := range p.ir.Inputs {
+		if v, ok := (&supply{inputs}).Input(in.Name); ok {
+			supplied[in.Name] = Value{v: v}
+		}
+	}
+
+	var results []*Odds // nil where exact work gave out
+	reason := "an estimate was asked for"
+	if opts.Estimate != EstimateAlways {
+		var spent error
+		var err error
+		if results, spent, err = p.exactOdds(ctx, supplied, opts); err != nil || spent == nil {
+			return p.ordered(results), err
+		}
+		if reason = p.overBudget(spent); opts.Estimate == EstimateNever {
+			return nil, p.inexact(spent, reason)
+		}
+	}
+	estimates, err := p.estimate(ctx, supplied, opts, reason)
+	if err != nil {
+		return nil, err
+	}
+	for i, exact := range results {
+		if exact != nil {
+			estimates[i] = exact
+		}
+	}
+	return p.ordered(estimates), nil
+}
+
+// exactOdds returns the results that fit the budget and, if some did not, why.
+func (p *Program) exactOdds(ctx context.Context, inputs Map, opts OddsOptions) (results []*Odds, spent, err error) {
+	var progress func(int64)
+	if opts.Progress != nil {
+		progress = func(units int64) { opts.Progress(Exact, float64(units)/float64(p.limits.OddsWork)) }
+	}
+	engine := odds.New(ctx, odds.Config{
+		Limits: p.limits,
+		Budget: work.New(ctx, p.limits.OddsWork, p.limits.OddsMemory, opts.Workers, progress),
+		Depth:  opts.Depth,
+		Probe: func() error {
+			_, err := NewRoller(opts.Seed).AppendOutputs(ctx, nil, p, inputs)
+			return err
+		},
+	})
+	shown, err := engine.Run(p.ir, &supply{inputs}, p.args)
+	if err != nil && !odds.Spent(err) {
+		return nil, nil, p.ir.Main.Error(err)
+	}
+	results = make([]*Odds, len(shown))
+	for i, s := range shown {
+		if s.Table != nil {
+			results[i] = &Odds{label: s.Label, method: Method(s.Method), table: s.Table, rounded: s.Rounded}
+		}
+	}
+	return results, err, nil
+}
+
+// overBudget names the limit that exact work would have passed.
+func (p *compiled) overBudget(spent error) string {
+	if errors.Is(spent, work.ErrMemory) {
+		return "exact odds would pass the memory limit of " + rule.Memory(p.limits.OddsMemory)
+	}
+	return "exact odds would pass the work limit of " + rule.Thousands(p.limits.OddsWork) + " operations"
+}
+
+func (p *Program) inexact(spent error, reason string) error {
+	at := p.ir.Main.At
+	if where := new(odds.SpentAt); errors.As(spent, &where) {
+		at = where.At
+	}
+	return at.Error(&rule.Fault{Kind: ast.ErrInexact, Cause: ast.ErrLimit, Message: reason, Hint: "allow an estimate, or raise the limit"})
+}
+
+// refuseEffects returns an error if n can reach an effectful function.
+func refuseEffects(n ir.Node) (err error) {
+	ir.Reach(n, func(n ir.Node) {
+		if apply, ok := n.(*ir.Apply); ok && apply.Fn.Effectful && err == nil {
+			message := fmt.Sprintf("odds cannot call %s, which has effects", apply.Fn.Name)
+			err = apply.Error(&rule.Fault{Kind: ast.ErrInexact, Message: message, Hint: "keep the call out of the rules whose odds are wanted"})
+		}
+	})
+	return err
+}
+
+// ordered lists the texts among each result's outcomes as they first appear in
+// the source.
+func (p *Program) ordered(results []*Odds) []*Odds {
+	var place func(string) int
+	for _, o := range results {
+		first, texts := textsOf(o.table)
+		if len(texts) < 2 {
+			continue
+		}
+		if place == nil {
+			place = textPlaces(p.ir)
+		}
+		places := make([]int, len(texts))
+		for i, text := range texts {
+			places[i] = place(text.Text())
+		}
+		o.order = make([]int, o.Len())
+		for i := range o.order {
+			o.order[i] = i
+		}
+		slices.SortStableFunc(o.order[first:first+len(texts)], func(a, b int) int { return cmp.Compare(places[a-first], places[b-first]) })
+	}
+	return results
+}
+
+func textsOf(t *table.Table) (first int, texts []val.Value) {
+	byKind := func(v val.Value, kind val.Kind) int { return cmp.Compare(v.Kind(), kind) }
+	first, _ = slices.BinarySearchFunc(t.Values(), val.KindText, byKind)
+	end, _ := slices.BinarySearchFunc(t.Values(), val.KindTuple, byKind)
+	return first, t.Values()[first:end]
+}
+
+// mostPatterns bounds the texts with inserts that each outcome is tried against.
+const mostPatterns = 64
+
+// textPlaces returns the function that gives a text its place: that of the first
+// literal in the source that could have made it.
+func textPlaces(program *ir.Program) func(string) int {
+	plain, patterns := map[string]int{}, []int{}
+	for i, parts := range slices.Backward(program.Texts) {
+		if len(parts) == 1 {
+			plain[parts[0]] = i
+		} else {
+			patterns = append(patterns, i)
+		}
+	}
+	slices.Reverse(patterns)
+	return func(text string) int {
+		if i, ok := plain[text]; ok {
+			return i
+		}
+		for _, i := range patterns[:min(len(patterns), mostPatterns)] {
+			if fits(text, program.Texts[i]) {
+				return i
+			}
+		}
+		return len(program.Texts)
+	}
+}
+
+// fits reports whether text is parts with anything at all between them.
+func fits(text string, parts []string) bool {
+	text, ok := strings.CutPrefix(text, parts[0])
+	for _, part := range parts[1 : len(parts)-1] {
+		var found bool
+		_, text, found = strings.Cut(text, part)
+		ok = ok && found
+	}
+	return ok && strings.HasSuffix(text, parts[len(parts)-1])
+}

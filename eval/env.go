@@ -1,0 +1,153 @@
+// Package eval gives a syntax tree its meaning: it checks the tree, and then
+// rolls it or computes its odds.
+//
+// A game imports package runtime instead, which offers these types under the
+// same names and starts from text. Use eval to run a tree from package grammar.
+package eval
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/check"
+	"github.com/dice/dice/eval/internal/ir"
+)
+
+// An Env is what programs are checked against: limits, the host's functions, and
+// definitions. It is immutable and safe for concurrent use. Make one with [NewEnv].
+type Env struct {
+	world check.World
+	open  bool     // the last layer came from Exec or Define, which add to it
+	calls sync.Map // the *callable for each def that has been called, by name
+}
+
+type callable struct {
+	program *Program
+	params  []*ir.Var
+}
+
+// NewEnv returns an environment with no definitions. It copies what it needs
+// from config.
+func NewEnv(config Config) (*Env, error) {
+	limits, err := config.Limits.resolve()
+	if err != nil {
+		return nil, err
+	}
+	hosts, err := config.hosts()
+	if err != nil {
+		return nil, err
+	}
+	return &Env{world: check.World{Limits: limits, Host: hosts}}, nil
+}
+
+// Limits returns the limits in force, with the defaults filled in.
+func (e *Env) Limits() Limits { return Limits(*e.world.Limits) }
+
+// Check resolves a file into a program. The file may use inputs as if it had
+// declared them. It must not be changed afterwards. The error is an [*ast.Error].
+func (e *Env) Check(file *ast.File, inputs ...string) (*Program, error) {
+	return e.check(file, check.Options{Inputs: inputs})
+}
+
+// CheckFormula is Check for a file in which every name that means nothing else is
+// an input.
+func (e *Env) CheckFormula(file *ast.File) (*Program, error) {
+	return e.check(file, check.Options{Open: true})
+}
+
+func (e *Env) check(file *ast.File, opts check.Options) (*Program, error) {
+	resolved, notes, err := e.world.File(file, opts)
+	if err != nil {
+		return nil, err
+	}
+	return newProgram(resolved, e.world.Limits, notes), nil
+}
+
+// Load checks a file of rules, and returns e with the file standing above every
+// program. It rolls nothing: each run evaluates afresh those of the file's
+// top-level lets and inputs that it needs, and passes over the file's results.
+func (e *Env) Load(file *ast.File) (*Env, error) {
+	if _, _, err := e.world.File(file, check.Options{}); err != nil {
+		return nil, err
+	}
+	var layer check.Layer
+	for _, s := range file.Stmts {
+		layer.Stmts = append(layer.Stmts, check.Stmt{Stmt: s, File: file})
+	}
+	next := &Env{world: e.world}
+	next.world.Layers = append(slices.Clip(e.world.Layers), layer)
+	return next, nil
+}
+
+// Call returns the program whose one result is what the def of that name gives
+// for these arguments. Only the first call for a name compiles anything.
+func (e *Env) Call(name string, args ...Value) (*Program, error) {
+	cached, ok := e.calls.Load(name)
+	if !ok {
+		resolved, params, err := e.world.Call(name)
+		if err != nil {
+			return nil, err
+		}
+		cached, _ = e.calls.LoadOrStore(name, &callable{newProgram(resolved, e.world.Limits, nil), params})
+	}
+	c := cached.(*callable)
+	if len(args) != len(c.params) {
+		message := fmt.Sprintf("%s has %d parameters, but the host gave %d arguments", name, len(c.params), len(args))
+		source := c.program.ir.Main.Source
+		return nil, &ast.Error{Diagnostic: source.Diagnose(ast.Span{End: len(name)}, message, ""), Kind: ast.ErrSyntax}
+	}
+	return &Program{compiled: c.program.compiled, args: unwrap(args)}, nil
+}
+
+// Exec rolls a file as a line of an interactive session. It returns e with the
+// file's defs, and with the values that its top-level variables were left with,
+// in place of any earlier ones of the same names.
+func (e *Env) Exec(ctx context.Context, r *Roller, file *ast.File, inputs Inputs) (*Env, Result, error) {
+	program, err := e.check(file, check.Options{Export: true})
+	if err != nil {
+		return nil, Result{}, err
+	}
+	result, err := r.Roll(ctx, program, inputs)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	var added check.Layer
+	for _, export := range r.machine.Exports {
+		added.Presets = append(added.Presets, check.Preset{Name: export.Name, Value: export.Value, Mutable: export.Mutable})
+	}
+	for _, s := range file.Stmts {
+		if _, ok := s.(*ast.Def); ok {
+			added.Stmts = append(added.Stmts, check.Stmt{Stmt: s, File: file})
+		}
+	}
+	return e.with(added), result, nil
+}
+
+// Define returns e with a constant, as if let name = v had been given to Exec.
+func (e *Env) Define(name string, v Value) *Env {
+	return e.with(check.Layer{Presets: []check.Preset{{Name: name, Value: v.v}}})
+}
+
+// with adds presets and defs to the open layer, replacing those of their names.
+func (e *Env) with(added check.Layer) *Env {
+	next := &Env{world: e.world, open: true}
+	layers := e.world.Layers
+	var old check.Layer
+	if e.open {
+		layers, old = layers[:len(layers)-1], layers[len(layers)-1]
+	}
+	replaced := map[string]bool{}
+	for _, preset := range added.Presets {
+		replaced[preset.Name] = true
+	}
+	for _, s := range added.Stmts {
+		replaced[s.Stmt.(*ast.Def).Name.Name] = true
+	}
+	presets := slices.DeleteFunc(slices.Clone(old.Presets), func(p check.Preset) bool { return replaced[p.Name] })
+	defs := slices.DeleteFunc(slices.Clone(old.Stmts), func(s check.Stmt) bool { return replaced[s.Stmt.(*ast.Def).Name.Name] })
+	next.world.Layers = append(slices.Clip(layers), check.Layer{Presets: append(presets, added.Presets...), Stmts: append(defs, added.Stmts...)})
+	return next
+}

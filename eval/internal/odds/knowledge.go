@@ -1,0 +1,391 @@
+package odds
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/dice/dice/eval/internal/pools"
+	"github.com/dice/dice/internal/table"
+	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/work"
+)
+
+// A pool that is looked at more than once has names given to its dice, and the
+// state records each question that was asked of them, with its answer. A new
+// question splits the state by P(answer | answers so far), which is the ratio of
+// two joint distributions from package pools. So a pool costs only as many states
+// as the program can tell apart, however it gets to its questions.
+
+// knownSlot holds the number of a state's list of clues. The empty list is 0.
+const knownSlot = 0
+
+// An inquiry is some questions about the same dice, with their joint distribution.
+type inquiry struct {
+	id        int
+	questions []pools.Question
+	joint     *pools.Joint
+	names     pools.Names
+	// sources, if not nil, were asked for all their faces, by the last questions.
+	// That leaves nothing to know, so they are replaced by known dice.
+	sources []*pools.View
+
+	earlier  []*inquiry // whose questions come first
+	prefixes val.Index  // their answers
+	rows     [][]int32  // for each prefix
+	splits   []*table.Table
+}
+
+// A clue is the answers that a state has had to an inquiry.
+type clue struct {
+	*inquiry
+	row int
+}
+
+func (c clue) answers() []val.Value {
+	return c.joint.Answers[c.row*len(c.questions):][:len(c.questions)]
+}
+
+// lore is all inquiries and all lists of clues, each only once.
+type lore struct {
+	keys      val.Index
+	inquiries []*inquiry
+	listKeys  val.Index
+	lists     [][]clue
+}
+
+// A need says that the state must be split on a question before the code can be
+// evaluated. It travels as an error up to the frame that owns the dice.
+type need struct {
+	question pools.Question
+	all      bool // every face of its dice is needed
+}
+
+func (*need) Error() string { return "the odds need to know more of a pool" }
+
+// Placeless marks a need as no fault of the program.
+func (*need) Placeless() {}
+
+func (e *Engine) names(v val.Value) pools.Names {
+	if view := e.view(v); view != nil {
+		return view.Names()
+	}
+	return 0
+}
+
+func (e *Engine) clues(known val.Value) []clue {
+	if id, _ := known.Int64(); id > 0 {
+		return e.lore.lists[id-1]
+	}
+	return nil
+}
+
+func (e *Engine) listOf(clues []clue) (val.Value, error) {
+	if len(clues) == 0 {
+		return val.Value{}, nil
+	}
+	slices.SortFunc(clues, func(a, b clue) int { return a.id - b.id })
+	key := e.push(2 * len(clues))
+	defer e.pop(len(key))
+	for i, c := range clues {
+		key[2*i], key[2*i+1] = val.Int(int64(c.id)), val.Int(int64(c.row))
+	}
+	id, added := e.lore.listKeys.Add(key...)
+	if !added {
+		return val.Int(int64(id) + 1), e.meter.Step(5)
+	}
+	e.lore.lists = append(e.lore.lists, clues)
+	if err := e.meter.Step(15); err != nil {
+		return val.Value{}, err
+	}
+	return val.Int(int64(id) + 1), e.hold(2 * val.RowBytes(key))
+}
+
+// about returns what is known about some names, with the other names that this
+// involves.
+func (e *Engine) about(known val.Value, names pools.Names) (val.Value, pools.Names, error) {
+	all, unrelated := e.clues(known), false
+	related := names
+	for _, c := range all {
+		if c.names&names != 0 {
+			related |= c.names
+		} else {
+			unrelated = true
+		}
+	}
+	if !unrelated {
+		return known, related, nil
+	}
+	known, err := e.listOf(slices.DeleteFunc(slices.Clone(all), func(c clue) bool { return c.names&names == 0 }))
+	return known, related, err
+}
+
+// ask answers a question about a view.
+func (e *Engine) ask(f *frame, q pools.Question) (_ result, err error) {
+	if q.Of.Names() != 0 {
+		if v, ok := e.answered(f, q); ok {
+			return certain(v), nil
+		}
+		seen := e.withSeen(f, q.Of)
+		if seen.Names() != 0 && !seen.HasAnonymous() {
+			return result{}, &need{question: q}
+		}
+		// Fresh dice have no name to record an answer under, so the named ones among
+		// them must be seen.
+		if q.Of, err = e.detach(f, seen); err != nil {
+			return result{}, err
+		}
+	}
+	t, err := e.store.Ask(q)
+	if _, known := q.Of.Pool(); known && err == nil {
+		return certain(t.Values()[0]), nil
+	}
+	return tabled(t, err)
+}
+
+func (e *Engine) answered(f *frame, q pools.Question) (val.Value, bool) {
+	for _, c := range e.clues(f.slots[knownSlot]) {
+		for i, asked := range c.questions {
+			if asked.Of != q.Of || asked.Measure != q.Measure {
+				continue
+			}
+			answer := c.answers()[i]
+			if n, _ := answer.Int64(); asked.Cap == 0 || n < int64(asked.Cap) || q.Cap != 0 && q.Cap <= asked.Cap {
+				return answer, true
+			}
+		}
+	}
+	return val.Value{}, false
+}
+
+// withSeen replaces each part of a view whose faces are known by those faces.
+func (e *Engine) withSeen(f *frame, view *pools.View) *pools.View {
+	isFaces := func(q pools.Question) bool { return q.Measure == pools.Faces }
+	if !slices.ContainsFunc(e.clues(f.slots[knownSlot]), func(c clue) bool { return slices.ContainsFunc(c.questions, isFaces) }) {
+		return view
+	}
+	return e.store.Rewrite(view, func(part *pools.View) *pools.View {
+		if pool, ok := e.answered(f, pools.Question{Measure: pools.Faces, Of: part}); ok {
+			return e.store.Fixed(pool)
+		}
+		return nil
+	})
+}
+
+// detach returns a view with no named dice: the largest parts that have no others
+// are replaced by their faces.
+func (e *Engine) detach(f *frame, view *pools.View) (_ *pools.View, err error) {
+	view = e.store.Rewrite(view, func(part *pools.View) *pools.View {
+		if part.Names() == 0 || err != nil {
+			return part
+		}
+		if part.HasAnonymous() {
+			return nil
+		}
+		q := pools.Question{Measure: pools.Faces, Of: part}
+		if pool, ok := e.answered(f, q); ok {
+			return e.store.Fixed(pool)
+		}
+		if seen := e.withSeen(f, part); seen.Names() == 0 {
+			return seen
+		}
+		err = &need{question: q}
+		return part
+	})
+	return view, err
+}
+
+// sourcesOf appends the sources of a view that are not yet in a list.
+func (e *Engine) sourcesOf(list []*pools.View, view *pools.View) []*pools.View {
+	e.store.Rewrite(view, func(part *pools.View) *pools.View {
+		if part.IsSource() && !slices.Contains(list, part) {
+			list = append(list, part)
+		}
+		return nil
+	})
+	return list
+}
+
+func multisets(sources []*pools.View) float64 {
+	ways := 1.0
+	for _, source := range sources {
+		ways *= source.Multisets()
+	}
+	return ways
+}
+
+// nearlyAll is how few multisets there must be for each row that is already told
+// apart, for it to be cheaper to see the dice than to go on asking.
+const nearlyAll = 4
+
+// inquire returns the inquiry that adds a need to the clues that it bears on.
+func (e *Engine) inquire(related []clue, n *need) (*inquiry, error) {
+	q := n.question
+	key := []val.Value{val.Bool(n.all), val.Int(int64(q.Measure)), val.Int(int64(q.Of.ID())), val.Int(int64(q.Cap))}
+	for _, c := range related {
+		key = append(key, val.Int(int64(c.id)))
+	}
+	if i := e.lore.keys.Find(key...); i >= 0 {
+		return e.lore.inquiries[i], nil
+	}
+	next, rows := &inquiry{id: len(e.lore.inquiries), names: q.Of.Names()}, 1.0
+	for _, c := range related {
+		next.earlier, next.questions = append(next.earlier, c.inquiry), append(next.questions, c.questions...)
+		next.names, rows = next.names|c.names, rows*float64(len(c.joint.Weights))
+	}
+	sources, earlier := e.sourcesOf(nil, q.Of), len(next.questions)
+	for _, asked := range next.questions {
+		sources = e.sourcesOf(sources, asked.Of)
+	}
+	if wholeSource := q.Measure == pools.Faces && len(sources) == 1 && q.Of == sources[0]; n.all || wholeSource || multisets(sources) <= nearlyAll*rows {
+		next.sources = sources
+		for _, source := range sources {
+			next.questions = append(next.questions, pools.Question{Measure: pools.Faces, Of: source})
+		}
+	} else {
+		next.questions = append(next.questions, q)
+	}
+	if err := e.solveInquiry(next, earlier); err != nil {
+		return nil, err
+	}
+	e.lore.keys.Add(key...)
+	e.lore.inquiries = append(e.lore.inquiries, next)
+	return next, nil
+}
+
+// solveInquiry finds the joint distribution, and groups its rows by their answers
+// to the first so many questions.
+func (e *Engine) solveInquiry(q *inquiry, earlier int) (err error) {
+	if q.joint, err = e.store.Solve(q.questions); err != nil {
+		return err
+	}
+	rows := int64(len(q.joint.Weights))
+	if err := e.meter.Step(rows * int64(3+earlier/2)); err != nil {
+		return err
+	}
+	for row := range q.joint.Weights {
+		i, added := q.prefixes.Add(clue{q, row}.answers()[:earlier]...)
+		if added {
+			q.rows = append(q.rows, nil)
+		}
+		q.rows[i] = append(q.rows[i], int32(row))
+	}
+	q.splits = make([]*table.Table, len(q.rows))
+	return e.hold(val.RowBytes(q.joint.Answers) + rows*(128+8*work.Words(q.joint.Den.BitLen())) + int64(len(q.rows)*earlier)*24)
+}
+
+// splitOn returns the inquiry that meets a need, and the distribution of its rows
+// given what the state knows.
+func (e *Engine) splitOn(f *frame, n *need) (*inquiry, *table.Table, error) {
+	var related []clue
+	var prefix []val.Value
+	for _, c := range e.clues(f.slots[knownSlot]) {
+		if c.names&n.question.Of.Names() != 0 {
+			related, prefix = append(related, c), append(prefix, c.answers()...)
+		}
+	}
+	q, err := e.inquire(related, n)
+	if err != nil {
+		return nil, nil, err
+	}
+	group := q.prefixes.Find(prefix...)
+	if group < 0 { // dice that are new to the inquiry were not followed at all
+		return q, unfollowed().d.table, nil
+	}
+	if q.splits[group] == nil {
+		// The rows are over the denominators of all the dice. Those of the dice that
+		// were asked about before give way to the weights of their answers.
+		den := new(big.Int).Set(q.joint.Den)
+		for _, c := range related {
+			den.Mul(den.Quo(den, c.joint.Den), &c.joint.Weights[c.row])
+		}
+		rows, weights := make([]val.Value, len(q.rows[group])), make([]big.Int, len(q.rows[group]))
+		for i, row := range q.rows[group] {
+			rows[i] = val.Int(int64(row))
+			weights[i].SetBits(q.joint.Weights[row].Bits())
+		}
+		q.splits[group] = table.New(rows, weights, den)
+	}
+	return q, q.splits[group], e.meter.Step(30 + int64(len(prefix)))
+}
+
+// learn records that an inquiry came out as the given row, in the live slots of f.
+func (e *Engine) learn(f *frame, live []int, q *inquiry, row int) (err error) {
+	clues := slices.DeleteFunc(slices.Clone(e.clues(f.slots[knownSlot])), func(c clue) bool { return c.names&q.names != 0 })
+	if q.sources == nil {
+		clues = append(clues, clue{q, row})
+	}
+	if f.slots[knownSlot], err = e.listOf(clues); err != nil || q.sources == nil {
+		return err
+	}
+	faces := clue{q, row}.answers()[len(q.questions)-len(q.sources):]
+	for _, slot := range live {
+		view := e.view(f.slots[slot])
+		if view == nil || view.Names()&q.names == 0 {
+			continue
+		}
+		if i := slices.Index(q.sources, view); i >= 0 {
+			f.slots[slot] = faces[i]
+			continue
+		}
+		f.slots[slot] = viewValue(e.store.Rewrite(view, func(part *pools.View) *pools.View {
+			if i := slices.Index(q.sources, part); i >= 0 {
+				return e.store.Fixed(faces[i])
+			}
+			return nil
+		}))
+		if err := e.meter.Step(4 * viewSteps); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// forgetDead drops the clues about dice that no live slot refers to, and returns
+// the names that are still in use.
+func (e *Engine) forgetDead(f *frame, live []int) (inUse pools.Names, err error) {
+	inUse = f.borrowed
+	for _, slot := range live {
+		inUse |= e.names(f.slots[slot])
+	}
+	f.slots[knownSlot], inUse, err = e.about(f.slots[knownSlot], inUse)
+	return inUse, err
+}
+
+// named gives the anonymous dice of a view the lowest names that are not in use,
+// so that like states get like names. It fails if there are too few.
+func (e *Engine) named(view *pools.View, inUse pools.Names) (_ *pools.View, ok bool) {
+	ok = true
+
+	name := func(part *pools.View) *pools.View {
+		if !part.HasAnonymous() || !ok {
+			return part
+		}
+		if !part.IsSource() {
+			return nil
+		}
+		free := ^inUse & (inUse + 1)
+		inUse, ok = inUse|free, free != 0
+		return e.store.Named(part, free)
+	}
+	return e.store.Rewrite(view, name), ok
+}
+
+// release returns a value that can leave its frame: one that names none of the
+// frame's own dice.
+func (e *Engine) release(f *frame, v val.Value) (val.Value, error) {
+	view := e.view(v)
+	if view == nil || view.Names()&^f.borrowed == 0 {
+		return v, nil
+	}
+	asked := slices.ContainsFunc(e.clues(f.slots[knownSlot]), func(c clue) bool { return c.names&view.Names()&^f.borrowed != 0 })
+	if asked || view.Repeats() {
+		view, err := e.detach(f, view)
+		return viewValue(view), err
+	}
+	return viewValue(e.store.Rewrite(view, func(part *pools.View) *pools.View {
+		if part.IsSource() && part.Names()&f.borrowed == 0 {
+			return e.store.Named(part, 0)
+		}
+		return nil
+	})), nil
+}

@@ -1,0 +1,246 @@
+package odds
+
+import (
+	"cmp"
+	"errors"
+	"math/big"
+	"slices"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/pools"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/val"
+)
+
+// A recursion is first run as if it were sure to end. If a call comes back to
+// itself or goes too deep, the outermost call of the recursion starts again:
+//
+//   - with tail calls as jumps, which makes a chain of them a loop and solves it
+//     exactly;
+//   - failing that, with every path cut at some depth, deeper and deeper until what
+//     is cut is unlikely enough.
+type callStack struct {
+	stack    []*function
+	bytes    int // of the goroutine's stack
+	base     int // calls below this belong to whatever asked for the present figure
+	level    int // of figures within figures
+	cutting  bool
+	fuel     int // if cutting, how much deeper calls may go
+	cuts     int // how many there have been
+	overflow error
+}
+
+// An unwinding takes the engine back to the outermost call of a recursion.
+type unwinding struct {
+	to    int // its place in the stack
+	cycle bool
+}
+
+func (*unwinding) Error() string { return "the odds must start a recursion again" }
+
+// Placeless marks an unwinding as no fault of the program.
+func (*unwinding) Placeless() {}
+
+// A signal is an error that steers the engine, and says no more than its name.
+type signal string
+
+func (s signal) Error() string { return string(s) }
+
+// Placeless marks a signal as no fault of the program.
+func (signal) Placeless() {}
+
+const (
+	errCut     signal = "a recursion was cut where a certain value is needed"
+	errTooDeep signal = "the calls are too deep"
+)
+
+// stackPerNode is more than the Go frames for evaluating any one node, and
+// stackPerCall for the rest of a call.
+const (
+	stackPerNode = 1 << 10
+	stackPerCall = 8 << 10
+)
+
+func (e *Engine) callDef(fn *function, key []val.Value, borrowed pools.Names) (result, error) {
+	if err := e.meter.Step(4 + int64(len(key))); err != nil {
+		return result{}, err
+	}
+	if i := fn.memo.keys.Find(key...); i >= 0 {
+		return fn.memo.results[i], nil
+	}
+	if e.calls.cutting {
+		return e.callCut(fn, key, borrowed)
+	}
+	i, added := fn.running.Add(key...)
+	if added {
+		fn.owners = append(fn.owners, 0)
+	}
+	owner := fn.owners[i]
+	if owner == e.calls.level+1 {
+		return result{}, e.unwind(fn, true)
+	}
+	fn.owners[i] = e.calls.level + 1
+	r, err := e.descend(fn, key, borrowed)
+	var u *unwinding
+	if errors.As(err, &u) && u.to == len(e.calls.stack) && u.cycle && !fn.looped {
+		fn.looped, fn.region, e.recursed = true, nil, true
+		r, err = e.descend(fn, key, borrowed)
+	}
+	if errors.As(err, &u) && u.to == len(e.calls.stack) {
+		r, err = e.deepen(fn, key, borrowed)
+	}
+	if fn.owners[i] = owner; err != nil {
+		return r, err
+	}
+	return r, cmp.Or(e.remember(&fn.memo, key, r), e.hold(val.RowBytes(key)))
+}
+
+// unwind returns the error that goes back from a call of fn to the outermost call
+// of a recursion.
+func (e *Engine) unwind(fn *function, cycle bool) error {
+	stack := e.calls.stack
+	for i := e.calls.base; i < len(stack) && !e.calls.cutting; i++ {
+		if stack[i] == fn || stack[i].active > 1 && slices.Contains(stack[i+1:], stack[i]) {
+			return &unwinding{to: i, cycle: cycle}
+		}
+	}
+	return errTooDeep
+}
+
+// descend makes a call, within the limits on depth.
+func (e *Engine) descend(fn *function, key []val.Value, borrowed pools.Names) (result, error) {
+	if fn.region == nil {
+		if err := e.compile(fn); err != nil {
+			return result{}, err
+		}
+	}
+	c, bytes := &e.calls, stackPerCall+stackPerNode*fn.region.height
+	if len(c.stack) >= e.Limits.Calls || c.bytes+bytes > rule.MaxStack {
+		if c.overflow = rule.ErrStack; len(c.stack) >= e.Limits.Calls {
+			c.overflow = e.Limits.TooManyCalls()
+		}
+		return result{}, e.unwind(fn, false)
+	}
+	if err := e.Budget.Hold(int64(bytes)); err != nil {
+		return result{}, err
+	}
+	c.stack, c.bytes, fn.active = append(c.stack, fn), c.bytes+bytes, fn.active+1
+	r, err := e.invoke(fn, key, borrowed)
+	c.stack, c.bytes, fn.active = c.stack[:len(c.stack)-1], c.bytes-bytes, fn.active-1
+	e.Budget.Release(int64(bytes))
+	return r, err
+}
+
+// deepen runs a recursion cut at greater and greater depths.
+func (e *Engine) deepen(fn *function, key []val.Value, borrowed pools.Names) (result, error) {
+	c := &e.calls
+	cuts := c.cuts
+	c.cutting, e.recursed = true, true
+	defer func() { c.cutting, c.cuts = false, cuts }()
+	before := 1.0
+	for fuel := 4; ; fuel += (fuel + 2) / 3 {
+		c.fuel, c.cuts = fuel, cuts
+		r, err := e.callCut(fn, key, borrowed)
+		if err != nil || c.cuts == cuts {
+			return r, err
+		}
+		t, err := e.table(r)
+		if err == nil {
+			err = e.probe()
+		}
+		if err != nil {
+			return r, err
+		}
+		// If going deeper has stopped helping, the rest is lost to something else, such
+		// as an explosion, and it is for a finer precision to mend that.
+		missing := ratio(new(big.Int).Sub(t.Den(), t.Mass()), t.Den())
+		if missing <= e.tolerance() || missing < before && before-missing <= e.tolerance() && (e.Depth != nil || missing < 1e-6) {
+			return r, nil
+		}
+		before = missing
+	}
+}
+
+func ratio(a, b *big.Int) float64 {
+	const bits = 128
+	quotient, _ := new(big.Float).SetPrec(bits).Quo(new(big.Float).SetPrec(bits).SetInt(a), new(big.Float).SetPrec(bits).SetInt(b)).Float64()
+	return quotient
+}
+
+// callCut makes a call with the fuel that is left.
+func (e *Engine) callCut(fn *function, key []val.Value, borrowed pools.Names) (result, error) {
+	c := &e.calls
+	if c.fuel == 0 {
+		c.cuts++
+		return unfollowed(), nil
+	}
+	if fn.cut[c.fuel] == nil {
+		if fn.cut == nil {
+			fn.cut = map[int]*memo{}
+		}
+		fn.cut[c.fuel] = new(memo)
+	}
+	m, cuts := fn.cut[c.fuel], c.cuts
+	if i := m.keys.Find(key...); i >= 0 {
+		c.cuts++
+		return m.results[i], nil
+	}
+	c.fuel--
+	r, err := e.descend(fn, key, borrowed)
+	if c.fuel++; err != nil {
+		return r, err
+	}
+	if c.cuts == cuts {
+		m = &fn.memo
+	}
+	return r, e.remember(m, key, r)
+}
+
+// compileLooped compiles a def together with all that it reaches by tail calls,
+// each call being a jump. A def with a given is left out: starting it again is not
+// starting the region again.
+func (b *builder) compileLooped(def *ir.Func) {
+	if hasGiven(def) {
+		b.stmts(def.Body)
+		return
+	}
+	b.entries, b.unbounded = map[*ir.Func]int{def: 0}, true
+	all := &loop{at: def}
+	b.while = all
+	b.stmts(def.Body)
+	for i := 0; i < len(b.tails); i++ { // compiling one may add more
+		call := b.tails[i]
+		if _, compiled := b.entries[call.fn]; !compiled {
+			b.entries[call.fn] = len(b.code)
+			b.stmts(call.fn.Body)
+		}
+		b.code[call.jump].target = b.entries[call.fn]
+	}
+	all.end = len(b.code)
+}
+
+func hasGiven(def *ir.Func) (found bool) {
+	ir.Walk(def, func(n ir.Node) {
+		_, given := n.(*ir.Given)
+		found = found || given
+	})
+	return found
+}
+
+// tailCall compiles a call as a jump, if it can. The arguments go through slots of
+// their own, since each may read the parameters that the others replace.
+func (b *builder) tailCall(x *ir.Call) bool {
+	if hasGiven(x.Func) {
+		return false
+	}
+	held := make([]*ir.Var, len(x.Args))
+	for i, arg := range x.Args {
+		held[i] = &ir.Var{}
+		b.assign(&ir.Assign{At: x.At, Var: held[i], X: arg})
+	}
+	for i, param := range x.Func.Params {
+		b.assign(&ir.Assign{At: x.At, Var: param, X: &ir.Read{At: x.At, Var: held[i]}})
+	}
+	b.tails = append(b.tails, tailCall{b.emit(instr{op: opJump, at: x, back: true}), x.Func})
+	return true
+}

@@ -1,0 +1,183 @@
+package roll
+
+import (
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/val"
+)
+
+// Code is a compiled program. It is immutable.
+type Code struct {
+	// Sum is the whole program, if that is one result that is a Sum.
+	Sum        *Sum
+	HasFigures bool
+
+	limits *rule.Limits
+	main   *function
+}
+
+type (
+	expr func(*Machine) val.Value
+	cond func(*Machine) bool
+	stmt func(*Machine) (val.Value, signal)
+)
+
+// A signal is how a statement ended.
+type signal uint8
+
+const (
+	next signal = iota
+	broke
+	returned // with a value
+	restarted
+)
+
+type function struct {
+	*ir.Func
+	run   stmt
+	size  int   // of its frame
+	cost  int64 // in steps, of one pass, less what loops and long branches charge
+	stack int   // the most of the goroutine's stack that it takes
+	slots map[*ir.Var]int
+	given bool
+}
+
+// stackPerNode is more than the frames of any one node's closures.
+const stackPerNode = 160
+
+type compiler struct {
+	*Code
+	fn      *function
+	cost    int64 // of what has been compiled since the last charge
+	funcs   map[*ir.Func]*function
+	queue   []*function
+	globals []int // the slots of the top level that defs read
+	inSum   bool  // compiling the general path of a Sum, whose parts need no quick one
+	meter   *rule.Meter
+	// A term is settled for its Sum and then for its general path.
+	lastSettled *ir.Dice
+	lastSetting *ir.Setting
+}
+
+// Compile compiles a program.
+func Compile(program *ir.Program, limits *rule.Limits) *Code {
+	c := &compiler{Code: &Code{limits: limits, main: &function{Func: program.Main}}}
+	for c.queue = append(c.queue, c.main); len(c.queue) > 0; c.queue = c.queue[1:] {
+		c.function(c.queue[0])
+	}
+	if body, globals := c.main.run, c.globals; len(globals) > 0 {
+		c.main.run = func(m *Machine) (val.Value, signal) {
+			for _, slot := range globals {
+				m.stack[slot] = ir.Unset
+			}
+			return body(m)
+		}
+	}
+	c.main.restartable()
+	if body := program.Main.Body; len(body) == 1 {
+		if show, ok := body[0].(*ir.Show); ok {
+			if sum := c.sum(show.X); sum != nil && sum.dice <= quickDice && int64(sum.dice)+c.main.cost <= limits.Steps {
+				c.Sum = sum
+			}
+		}
+	}
+	return c.Code
+}
+
+// quickDice bounds a Sum that is rolled with no look at the context: about 20 µs.
+const quickDice = 10_000
+
+func (c *compiler) function(fn *function) {
+	c.fn, c.cost = fn, 1
+	for _, param := range fn.Params {
+		c.slot(param)
+	}
+	fn.run = c.stmts(fn.Body)
+	fn.cost = c.cost + int64(fn.size)/16
+	if fn != c.main {
+		fn.stack = stackPerNode * ir.Height(fn.Func)
+		fn.restartable()
+	}
+}
+
+// restartable makes a function start again, with the same arguments, for as
+// long as a given fails.
+func (fn *function) restartable() {
+	if !fn.given {
+		return
+	}
+	body, params, saved := fn.run, len(fn.Params), fn.size
+	fn.size += params
+	fn.run = func(m *Machine) (val.Value, signal) {
+		copy(m.stack[m.base+saved:], m.stack[m.base:m.base+params])
+		for memory := m.mark(); ; m.release(memory, 0) {
+			faces := len(m.Faces)
+			if v, end := body(m); end != restarted {
+				return v, end
+			}
+			copy(m.stack[m.base:m.base+params], m.stack[m.base+saved:])
+			if m.tracing {
+				markAll(m.Faces[faces:], Rerolled)
+			}
+			m.step(fn, fn.cost)
+		}
+	}
+}
+
+func (c *compiler) callee(f *ir.Func) *function {
+	fn := c.funcs[f]
+	if fn == nil {
+		if c.funcs == nil {
+			c.funcs = map[*ir.Func]*function{}
+		}
+		fn = &function{Func: f}
+		c.funcs[f], c.queue = fn, append(c.queue, fn)
+	}
+	return fn
+}
+
+// slot returns where a variable is in its frame.
+func (c *compiler) slot(v *ir.Var) int {
+	fn := c.fn
+	if v.Global {
+		fn = c.main
+	}
+	slot, ok := fn.slots[v]
+	if !ok {
+		if fn.slots == nil {
+			fn.slots = map[*ir.Var]int{}
+		}
+		slot, fn.slots[v] = fn.size, fn.size
+		if fn.size++; v.Global {
+			c.globals = append(c.globals, slot)
+		}
+	}
+	return slot
+}
+
+// apart compiles something that is charged for each time it runs, and returns
+// its cost.
+func (c *compiler) apart(compile func()) int64 {
+	outer := c.cost
+	c.cost = 1
+	compile()
+	cost := c.cost
+	c.cost = outer
+	return cost
+}
+
+// longBranch is the cost above which a branch is charged only when it is taken.
+const longBranch = 24
+
+func (c *compiler) branch(body []ir.Stmt) (run stmt) {
+	cost := c.apart(func() { run = c.stmts(body) })
+	if cost <= longBranch {
+		c.cost += cost / 2
+		return run
+	}
+	inner := run
+	return func(m *Machine) (val.Value, signal) {
+		m.step(body[0], cost)
+		return inner(m)
+	}
+}

@@ -1,0 +1,152 @@
+// Package roll is the rolling reading: it compiles a program to closures, and
+// runs them once.
+package roll
+
+import (
+	"context"
+	"slices"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/random"
+	"github.com/dice/dice/internal/val"
+)
+
+// A Machine runs Code. It keeps its scratch space from run to run, so that a
+// run need not allocate.
+type Machine struct {
+	rule.Meter
+	Stream random.Stream
+	// If Scripted, dice land on the sides in Script, which they use up.
+	Scripted bool
+	Script   []int
+
+	Inputs  ir.Inputs
+	Args    []val.Value
+	Figures Figures
+
+	// What the last run gave. The next run overwrites it.
+	Shown   []Shown
+	Exports []Export
+	Trace
+
+	tracing bool
+	careful bool        // tracing or scripted: each die must be drawn by itself
+	stack   []val.Value // the top level's variables, then those of each call
+	base    int         // of the innermost call's variables
+	calls   []*ir.Call
+	depth   int // an upper bound on the goroutine's stack, in bytes
+	rolled  int
+	kept    int64     // bytes of results, which never become garbage
+	method  ir.Method // of the last figure
+	dice    []die     // of the terms in progress
+	ints    []uint64
+	spare   []*ir.Setting
+}
+
+// Figures finds a chance, mean or variance, given the values of ir.Free(figure).
+type Figures interface {
+	Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.Method, error)
+}
+
+// A Shown is a result.
+type Shown struct {
+	Show   *ir.Show
+	Label  string
+	Value  val.Value
+	Method ir.Method
+}
+
+// An Export is a top-level variable at the end of a run.
+type Export struct {
+	*ir.Export
+	Value val.Value
+}
+
+// A failure carries an error out of the closures, up to Run. Returning errors
+// through each of them would slow every roll that has none.
+type failure struct{ err error }
+
+func (m *Machine) fail(at ir.Node, err error) {
+	err = at.Pos().Error(err)
+	for _, call := range slices.Backward(m.calls) {
+		err = call.Through(err)
+	}
+	panic(failure{err})
+}
+
+func (m *Machine) check(at ir.Node, err error) {
+	if err != nil {
+		m.fail(at, err)
+	}
+}
+
+func (m *Machine) step(at ir.Node, n int64) {
+	if m.Owes(n) {
+		m.settle(at)
+	}
+}
+
+func (m *Machine) settle(at ir.Node) { m.check(at, m.Settle()) }
+
+// Run runs code once.
+func (m *Machine) Run(ctx context.Context, code *Code, trace bool) (err error) {
+	if err := ctx.Err(); err != nil {
+		return code.main.Error(err)
+	}
+	m.Start(ctx, code.limits)
+	m.tracing, m.careful = trace, trace || m.Scripted
+	m.stack, m.Shown, m.Exports = m.stack[:0], m.Shown[:0], m.Exports[:0]
+	m.rolled, m.kept, m.method = 0, 0, ir.Exact
+	if trace {
+		m.Trace.reset()
+	}
+	finished := false
+	defer func() {
+		if !finished {
+			err = m.abandon(recover())
+		}
+	}()
+	m.push(code.main.size)
+	m.step(code.main, code.main.cost)
+	code.main.run(m)
+	finished = true
+	return nil
+}
+
+// abandon clears up after a panic, and returns the error that it carried.
+func (m *Machine) abandon(panicked any) error {
+	m.base, m.depth, m.calls, m.dice, m.stack = 0, 0, m.calls[:0], nil, nil
+	failed, ok := panicked.(failure)
+	if !ok && panicked != nil { // the host's own, from its Inputs or its Source
+		panic(panicked)
+	}
+	return failed.err
+}
+
+// push makes room for n more variables. They hold stale values until assigned.
+func (m *Machine) push(n int) {
+	if len(m.stack)+n > cap(m.stack) {
+		m.stack = slices.Grow(m.stack, n)
+	}
+	m.stack = m.stack[:len(m.stack)+n]
+}
+
+// A mark is the memory in use at some moment.
+type mark struct{ bytes, kept int64 }
+
+func (m *Machine) mark() mark { return mark{m.Bytes, m.kept} }
+
+// release records that, of all that was allocated since a mark, only the results
+// and so many bytes are still in use.
+func (m *Machine) release(since mark, live int64) {
+	m.Bytes = min(m.Bytes, since.bytes+m.kept-since.kept+live)
+}
+
+// frameBytes returns the memory that the innermost call's variables refer to.
+func (m *Machine) frameBytes() (bytes int64) {
+	for _, v := range m.stack[m.base:] {
+		bytes += v.Bytes()
+	}
+	return bytes
+}

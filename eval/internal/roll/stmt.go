@@ -1,0 +1,163 @@
+package roll
+
+import (
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/internal/val"
+)
+
+func nothing(*Machine) (val.Value, signal) { return val.Value{}, next }
+
+func (c *compiler) stmts(body []ir.Stmt) stmt {
+	if len(body) == 0 {
+		return nothing
+	}
+	if assign, ok := body[0].(*ir.Assign); ok && len(body) == 2 && assign.Var != nil {
+		x, slot, rest := c.expr(assign.X), c.slot(assign.Var), c.stmt(body[1])
+		return func(m *Machine) (val.Value, signal) {
+			v := x(m)
+			m.stack[m.base+slot] = v
+			return rest(m)
+		}
+	}
+	if len(body) == 1 {
+		return c.stmt(body[0])
+	}
+	list := make([]stmt, len(body))
+	for i, s := range body {
+		list[i] = c.stmt(s)
+	}
+	return func(m *Machine) (val.Value, signal) {
+		for _, run := range list {
+			if v, end := run(m); end != next {
+				return v, end
+			}
+		}
+		return val.Value{}, next
+	}
+}
+
+func (c *compiler) stmt(s ir.Stmt) stmt {
+	switch s := s.(type) {
+	case *ir.Assign:
+		return c.assign(s)
+	case *ir.If:
+		return c.ifStmt(s)
+	case *ir.Loop:
+		return c.loop(s)
+	case *ir.Return:
+		if known, ok := s.X.(*ir.Const); ok {
+			return func(*Machine) (val.Value, signal) { return known.Value, returned }
+		}
+		x := c.expr(s.X)
+		return func(m *Machine) (val.Value, signal) { return x(m), returned }
+	case *ir.Given:
+		holds := c.cond(s.Cond)
+		c.fn.given = true
+		return func(m *Machine) (val.Value, signal) {
+			if holds(m) {
+				return val.Value{}, next
+			}
+			return val.Value{}, restarted
+		}
+	case *ir.Show:
+		return c.show(s)
+	case *ir.Export:
+		x := c.expr(s.X)
+		return func(m *Machine) (val.Value, signal) {
+			m.Exports = append(m.Exports, Export{s, x(m)})
+			return val.Value{}, next
+		}
+	default:
+		return func(*Machine) (val.Value, signal) { return val.Value{}, broke }
+	}
+}
+
+func (c *compiler) assign(s *ir.Assign) stmt {
+	x := c.expr(s.X)
+	if s.Var == nil {
+		return func(m *Machine) (val.Value, signal) { return x(m), next }
+	}
+	slot := c.slot(s.Var)
+	return func(m *Machine) (val.Value, signal) {
+		v := x(m) // first, since it may move the stack
+		m.stack[m.base+slot] = v
+		return v, next
+	}
+}
+
+func (c *compiler) ifStmt(s *ir.If) stmt {
+	type arm struct {
+		holds cond
+		run   stmt
+	}
+	arms := make([]arm, len(s.Arms))
+	for i, a := range s.Arms {
+		arms[i] = arm{c.cond(a.Cond), c.branch(a.Body)}
+	}
+	otherwise := c.branch(s.Else)
+	return func(m *Machine) (val.Value, signal) {
+		for _, arm := range arms {
+			if arm.holds(m) {
+				return arm.run(m)
+			}
+		}
+		return otherwise(m)
+	}
+}
+
+// recountBytes is how much a loop allocates between counts of what is still in use.
+const recountBytes = 16 << 10
+
+func (c *compiler) loop(s *ir.Loop) stmt {
+	var holds cond
+	var head, body, tail stmt
+	cost := c.apart(func() {
+		holds, head, body, tail = c.cond(s.Cond), c.stmts(s.Head), c.stmts(s.Body), c.stmts(s.Tail)
+	})
+	return func(m *Machine) (val.Value, signal) {
+		start, counted := m.mark(), m.Bytes
+		for m.step(s, cost); holds(m); m.step(s, cost) {
+			head(m)
+			if v, end := body(m); end == broke {
+				break
+			} else if end != next {
+				return v, end
+			}
+			if tail(m); m.Bytes-counted > recountBytes {
+				m.step(s, int64(len(m.stack)-m.base)/8)
+				m.release(start, m.frameBytes())
+				counted = m.Bytes
+			}
+		}
+		return val.Value{}, next
+	}
+}
+
+func (c *compiler) show(s *ir.Show) stmt {
+	x := c.expr(s.X)
+	var label expr
+	var fixed string
+	if known, ok := s.Label.(*ir.Const); ok {
+		fixed = known.Value.Text()
+	} else {
+		label = c.expr(s.Label)
+	}
+	return func(m *Machine) (val.Value, signal) {
+		text := fixed
+		if label != nil {
+			text = label(m).Text()
+			m.kept += int64(len(text))
+		}
+		if len(m.Shown) >= m.Limits.Results {
+			m.fail(s, m.Limits.TooManyResults())
+		}
+		v := x(m)
+		if bytes := v.Bytes(); bytes > 0 {
+			m.check(s, m.Print(v)) // as the host is about to
+			m.kept += bytes
+		}
+		m.Shown = append(m.Shown, Shown{s, text, v, m.method})
+		m.method = ir.Exact
+		return v, next
+	}
+}

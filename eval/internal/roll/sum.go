@@ -1,0 +1,166 @@
+package roll
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/random"
+	"github.com/dice/dice/internal/val"
+)
+
+// A Sum is a constant plus multiples of plain or kept dice, with every number
+// known in advance and too small to overflow: 3d6 + 2, or 4d6kh3. It is most of
+// what games roll. It cannot fail, and draws the same words as the general path.
+type Sum struct {
+	terms    []sumTerm
+	constant int64
+	dice     int
+	reach    float64 // no partial result is further from 0
+}
+
+type sumTerm struct {
+	plan      random.Plan
+	low, high int // the ranks that are kept
+	factor    int64
+}
+
+// Bounds on a Sum: its results stay far from overflow, and a term that must be
+// sorted is short enough to need no meter.
+const (
+	sumReach  = 1 << 60
+	sumSorted = 64
+)
+
+// sum returns e as a Sum with some dice, or nil.
+func (c *compiler) sum(e ir.Expr) *Sum {
+	switch e.(type) {
+	case *ir.Total, *ir.Fold:
+	default:
+		return nil
+	}
+	if c.inSum {
+		return nil
+	}
+	var s Sum
+	if !c.addTo(&s, e, 1) || s.dice == 0 || s.dice > c.limits.Dice || s.reach > sumReach {
+		return nil
+	}
+	return new(s)
+}
+
+// addTo adds factor × e to s, if e has the form of a Sum.
+func (c *compiler) addTo(s *Sum, e ir.Expr, factor int64) bool {
+	switch e := e.(type) {
+	case *ir.Const:
+		n, ok := e.Value.Int64()
+		s.constant, s.reach = s.constant+factor*n, s.reach+math.Abs(float64(factor)*float64(n))
+		return ok
+	case *ir.Label:
+		return c.addTo(s, e.X, factor)
+	case *ir.Total:
+		return c.addDice(s, e.X, factor)
+	case *ir.Fold:
+		if len(e.Steps) == 1 && e.Steps[0].Op == rule.Mul {
+			return c.addMultiple(s, e.First, e.Steps[0].X, factor) || c.addMultiple(s, e.Steps[0].X, e.First, factor)
+		}
+		return c.addTo(s, e.First, factor) && !slices.ContainsFunc(e.Steps, func(step ir.Step) bool {
+			return (step.Op != rule.Add || !c.addTo(s, step.X, factor)) && (step.Op != rule.Sub || !c.addTo(s, step.X, -factor))
+		})
+	}
+	return false
+}
+
+func (c *compiler) addMultiple(s *Sum, multiple, e ir.Expr, factor int64) bool {
+	known, ok := multiple.(*ir.Const)
+	if _, both := e.(*ir.Const); !ok || both {
+		return false
+	}
+	n, small := known.Value.Int64()
+	factor, ok = val.MulInt64(factor, n)
+	return small && ok && factor != 0 && c.addTo(s, e, factor)
+}
+
+func (c *compiler) addDice(s *Sum, e ir.Expr, factor int64) bool {
+	d, ok := e.(*ir.Dice)
+	if !ok || !plain(d) || d.Clamps != nil || d.Hits != nil {
+		return false
+	}
+	setting := c.settled(d)
+	if setting == nil || setting.Count == 0 || len(d.Cuts) > 0 && setting.Count > sumSorted {
+		return false
+	}
+	sides, ok := setting.Sides.Int64()
+	if !ok {
+		return false
+	}
+	term := sumTerm{plan: random.NewPlan(setting.Count, uint64(sides)), factor: factor}
+	term.low, term.high = setting.Ranks(setting.Count)
+	s.terms, s.dice = append(s.terms, term), min(s.dice+setting.Count, c.limits.Dice+1)
+	s.constant += factor * d.Shift * int64(term.high-term.low)
+	s.reach += math.Abs(float64(factor)) * float64(setting.Count) * (float64(sides) + 2)
+	return true
+}
+
+// quickly compiles e to roll as its Sum, unless the dice are being watched.
+func (c *compiler) quickly(e ir.Expr, sum *Sum) expr {
+	c.inSum = true
+	general := c.plainly(e)
+	c.inSum = false
+	return func(m *Machine) val.Value {
+		if m.careful || m.rolled+sum.dice > m.Limits.Dice {
+			return general(m)
+		}
+		m.rolled += sum.dice
+		m.step(e, int64(sum.dice))
+		return sum.Roll(m)
+	}
+}
+
+// Roll rolls the sum, outside the limits.
+func (s *Sum) Roll(m *Machine) val.Value {
+	total := s.constant
+	for i := range s.terms {
+		if t := &s.terms[i]; t.high-t.low == t.plan.Count {
+			total += t.factor * m.Stream.Sum(&t.plan)
+		} else {
+			total += t.factor * (int64(t.kept(m)) + int64(t.high-t.low))
+		}
+	}
+	return val.Int(total)
+}
+
+// kept returns the total of the kept dice, each counted from 0. The usual rules
+// keep or drop one die at an end, which needs no sorting.
+func (t *sumTerm) kept(m *Machine) uint64 {
+	n := t.plan.Count
+	if t.low == t.high || (t.low > 1 || t.high < n-1) && t.low != n-1 && t.high != 1 {
+		return t.sorted(m)
+	}
+	total, least, most := uint64(0), uint64(math.MaxUint64), uint64(0)
+	for left := n; left > 0; {
+		word, dice := m.Stream.Batch(&t.plan, left)
+		for left -= dice; dice > 0; dice-- {
+			var side uint64
+			side, word = random.Next(word, t.plan.Sides)
+			total, least, most = total+side, min(least, side), max(most, side)
+		}
+	}
+	switch {
+	case t.low == n-1:
+		return most
+	case t.high == 1:
+		return least
+	}
+	return total - least*uint64(t.low) - most*uint64(n-t.high)
+}
+
+func (t *sumTerm) sorted(m *Machine) (total uint64) {
+	m.ints = m.Stream.Append(m.ints[:0], &t.plan)
+	slices.Sort(m.ints)
+	for _, side := range m.ints[t.low:t.high] {
+		total += side
+	}
+	return total
+}

@@ -1,0 +1,141 @@
+package eval
+
+import (
+	"iter"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/internal/dist"
+	"github.com/dice/dice/internal/table"
+	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/prob"
+)
+
+// A Method is how odds were found.
+type Method uint8
+
+// The methods.
+const (
+	// Exact odds cover every outcome.
+	Exact = Method(ir.Exact)
+	// Truncated odds are exact for the paths that were followed, and state the
+	// exact probability of the rest.
+	Truncated = Method(ir.Truncated)
+	// Estimated odds are the frequencies in some seeded rolls.
+	Estimated = Method(ir.Estimated)
+)
+
+// String returns "exact", "truncated" or "estimated".
+func (m Method) String() string {
+	switch m {
+	case Exact:
+		return "exact"
+	case Truncated:
+		return "truncated"
+	default:
+		return "estimated"
+	}
+}
+
+// Odds is the distribution of one result of a program: a whole weight for each
+// outcome, over one denominator. It is immutable, and every number that its
+// methods return is the caller's own.
+type Odds struct {
+	label    string
+	method   Method
+	table    *table.Table
+	order    []int // of the outcomes, where that is not the table's
+	estimate Estimate
+	rounded  bool // the outcomes are approximate figures
+}
+
+// An Estimate says how estimated odds were made.
+type Estimate struct {
+	Samples int // the number of rolls
+	Seed    uint64
+	Margin  float64 // of any one probability, at 95% confidence
+	Reason  string  // why the odds are not exact
+}
+
+func newEstimate(samples int, seed uint64, reason string) Estimate {
+	return Estimate{Samples: samples, Seed: seed, Margin: 1.96 * math.Sqrt(0.25/float64(samples)), Reason: reason}
+}
+
+// Label returns the label of the result.
+func (o *Odds) Label() string { return o.label }
+
+// Method returns how the odds were found.
+func (o *Odds) Method() Method { return o.method }
+
+// Estimate describes the rolls behind odds whose method is Estimated.
+func (o *Odds) Estimate() (estimate Estimate, ok bool) { return o.estimate, o.method == Estimated }
+
+// Len returns the number of outcomes. None has weight 0.
+func (o *Odds) Len() int { return o.table.Len() }
+
+// Outcome returns outcome i, from 0, and its weight. Outcomes are in the order of
+// [Value.Compare], except that texts come as they first appear in the source.
+func (o *Odds) Outcome(i int) (v Value, weight *big.Int) {
+	if o.order != nil {
+		i = o.order[i]
+	}
+	return Value{v: o.table.Values()[i]}, new(big.Int).Set(&o.table.Weights()[i])
+}
+
+// All yields each outcome in order, with its weight.
+func (o *Odds) All() iter.Seq2[Value, *big.Int] {
+	return func(yield func(Value, *big.Int) bool) {
+		for i := range o.Len() {
+			if !yield(o.Outcome(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Denominator returns what the weights are out of.
+func (o *Odds) Denominator() *big.Int { return new(big.Int).Set(o.table.Den()) }
+
+// Remaining returns the probability of the paths that were not followed. It is 0
+// unless the method is Truncated.
+func (o *Odds) Remaining() *big.Rat {
+	if o.method != Truncated {
+		return new(big.Rat)
+	}
+	return o.table.Missing()
+}
+
+// P returns the probability of v: P(Bool(true)) for a condition.
+func (o *Odds) P(v Value) *big.Rat {
+	i, found := slices.BinarySearchFunc(o.table.Values(), v.v, val.Order)
+	if !found {
+		return new(big.Rat)
+	}
+	return new(big.Rat).SetFrac(&o.table.Weights()[i], o.table.Den())
+}
+
+// Dist returns the odds as a distribution, with its mean, its quantiles and its
+// algebra, if there are outcomes and all are numbers. Truncated odds give the
+// distribution over the paths that were followed.
+func (o *Odds) Dist() (d prob.Dist, ok bool) {
+	if o.Len() == 0 || !o.table.Numeric() {
+		return d, false
+	}
+	t := o.table
+	if o.method == Truncated {
+		t = table.New(t.Values(), t.Weights(), t.Mass())
+	}
+	return prob.Dist(dist.Of(t)), true
+}
+
+// Text returns an outcome as it prints. That is v.String(), unless the result is
+// a chance, mean or variance that could only be approximated: then it is ≈ and
+// six significant digits.
+func (o *Odds) Text(v Value) string {
+	if o.rounded && v.Kind() == KindNumber {
+		return approximately(v.v)
+	}
+	return v.String()
+}

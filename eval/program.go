@@ -1,0 +1,57 @@
+package eval
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/roll"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/val"
+)
+
+// A Program is a checked script, ready for a [Roller] or for [Program.Odds].
+// It is immutable: any number of goroutines may share one.
+type Program struct {
+	*compiled
+	args []val.Value // of a call by the host
+}
+
+// compiled is the part of a Program that all calls of one def share.
+type compiled struct {
+	ir      *ir.Program
+	limits  *rule.Limits
+	notes   []ast.Diagnostic
+	code    *roll.Code
+	figures sync.Map // a *figureCache for each *ir.Figure that has been rolled
+}
+
+func newProgram(resolved *ir.Program, limits *rule.Limits, notes []ast.Diagnostic) *Program {
+	return &Program{compiled: &compiled{ir: resolved, limits: limits, notes: notes, code: roll.Compile(resolved, limits)}}
+}
+
+// An Input is a value that a program takes from its host.
+type Input struct {
+	Name     string
+	Required bool   // it has no default
+	Default  string // the default as it was written
+}
+
+// Inputs lists, in order, the inputs that the program declares, and those of the
+// host and of loaded files that it uses.
+func (p *Program) Inputs() []Input {
+	var inputs []Input
+	for _, in := range p.ir.Inputs {
+		if !slices.ContainsFunc(inputs, func(seen Input) bool { return seen.Name == in.Name }) {
+			inputs = append(inputs, Input{Name: in.Name, Required: in.Default == nil, Default: in.Written})
+		}
+	}
+	return inputs
+}
+
+// Notes returns the program's warnings, in order.
+func (p *Program) Notes() []ast.Diagnostic { return slices.Clone(p.notes) }
+
+// String returns the program's source, in UTF-8 with every line end an LF.
+func (p *Program) String() string { return p.ir.Main.Source.Text }

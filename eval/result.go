@@ -1,0 +1,196 @@
+package eval
+
+import (
+	"strings"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/roll"
+)
+
+// A Result is one traced run of a program. It shares nothing with the roller.
+type Result struct {
+	Outputs []Output // the program's results, in order
+	Trace   []Term   // each term, as it was finished
+
+	// written is the expression of the only output, if every term is a separate
+	// part of it, so that String can put the dice in their places.
+	written ir.At
+}
+
+// An Output is one result of a run.
+type Output struct {
+	Label string
+	Value Value
+	// Method is Exact, unless the result is a chance, mean or variance that could
+	// only be approximated. Then Value has six significant digits.
+	Method Method
+}
+
+// A Term is one evaluation of a dice term, a draw, a group with modifiers or a
+// labelled number.
+type Term struct {
+	Text       string // as it was written, without its label
+	Label      string // fire, in 2d6[fire]
+	File       string
+	Start, End int // where Text is in its source, in bytes
+	Output     int // how many results the run had given before it
+	Faces      []Face
+}
+
+// A Face is one roll of one die. Those that are neither dropped nor rerolled are
+// the dice that count; with !! each chain of them is one die.
+type Face struct {
+	Value    Value // what it counts for
+	Rolled   Value // what it showed, before min, max or penetration
+	Dropped  bool  // by a keep or drop modifier
+	Rerolled bool  // by a reroll modifier, or because a given failed
+	Exploded bool  // it led to the next roll
+}
+
+func (r *Roller) appendOutputs(outputs []Output) []Output {
+	for _, shown := range r.machine.Shown {
+		outputs = append(outputs, Output{Label: shown.Label, Value: Value{v: shown.Value}, Method: Method(shown.Method)})
+	}
+	return outputs
+}
+
+func (r *Roller) result() Result {
+	m := &r.machine
+	var result Result
+	var faces []Face
+	if len(m.Shown) == 1 && len(m.Terms) == 1 && len(m.Faces) <= 4 { // most rolls: one allocation in place of three
+		all := new(struct {
+			output [1]Output
+			term   [1]Term
+			faces  [4]Face
+		})
+		result.Outputs, result.Trace, faces = all.output[:0], all.term[:], all.faces[:len(m.Faces)]
+	} else {
+		result.Trace, faces = make([]Term, len(m.Terms)), make([]Face, len(m.Faces))
+	}
+	result.Outputs = r.appendOutputs(result.Outputs)
+	for i, f := range m.Faces {
+		face := &faces[i]
+		face.Value.v, face.Rolled.v = f.Value, f.Rolled
+		face.Dropped, face.Rerolled, face.Exploded = f.Marks&roll.Dropped != 0, f.Marks&roll.Rerolled != 0, f.Marks&roll.Exploded != 0
+	}
+	var rest ir.At // the part of the only output's expression that follows the terms so far
+	if len(m.Shown) == 1 {
+		result.written, rest = m.Shown[0].Show.At, m.Shown[0].Show.At
+	}
+	for i, t := range m.Terms {
+		span := t.At.Span
+		result.Trace[i] = Term{t.At.Text(), t.Label, t.At.Source.Name, span.Start, span.End, t.Shown, faces[:t.Faces:t.Faces]}
+		if faces = faces[t.Faces:]; t.At.Source != rest.Source || span.Start < rest.Span.Start || span.End > rest.Span.End {
+			result.written = ir.At{}
+		}
+		rest.Span.Start = span.End
+	}
+	return result
+}
+
+// Value returns the last output's value, or 0 if the program has no result.
+func (r Result) Value() Value {
+	if len(r.Outputs) == 0 {
+		return Value{}
+	}
+	return r.Outputs[len(r.Outputs)-1].Value
+}
+
+// String returns the run as one line for chat, with each term's dice after it:
+//
+//	4d6kh3 [6, ~1~, 5, 3] + 2 = 16
+//
+// For a script, the results come first and then the dice:
+//
+//	hit = true; damage = 9 (d20 [17], 2d6 [4, 2])
+func (r Result) String() string {
+	if line, ok := r.inPlace(); ok {
+		return line
+	}
+	var outputs, terms []string
+	for _, o := range r.Outputs {
+		outputs = append(outputs, o.Label+" = "+o.Text())
+	}
+	for _, t := range r.Trace {
+		terms = append(terms, t.String())
+	}
+	line := strings.Join(outputs, "; ")
+	if len(terms) > 0 {
+		line = strings.TrimPrefix(line+" ("+strings.Join(terms, ", ")+")", " ")
+	}
+	return strings.ReplaceAll(line, "\n", " ")
+}
+
+func (r Result) inPlace() (string, bool) {
+	if r.written.Source == nil || len(r.Outputs) != 1 || r.Outputs[0].Label != r.written.Text() {
+		return "", false
+	}
+	source, span := r.written.Source.Text, r.written.Span
+	var line []byte
+	for _, t := range r.Trace {
+		end := t.End
+		if t.Label != "" && strings.HasPrefix(source[min(end, span.End):], "["+t.Label+"]") {
+			end += len(t.Label) + 2
+		}
+		if end < span.Start || end > span.End { // the host has changed the trace
+			return "", false
+		}
+		line = t.appendFaces(append(line, source[span.Start:end]...))
+		span.Start = end
+	}
+	return strings.ReplaceAll(string(line)+source[span.Start:span.End]+" = "+r.Outputs[0].Text(), "\n", " "), true
+}
+
+// Text returns the value as it prints, or ≈ and a decimal if it is approximate.
+func (o Output) Text() string {
+	if o.Method != Exact {
+		return approximately(o.Value.v)
+	}
+	return o.Value.String()
+}
+
+// String returns the term, its label and its dice: 2d6[fire] [3, 5].
+func (t Term) String() string {
+	line := []byte(t.Text)
+	if t.Label != "" {
+		line = append(line, "["+t.Label+"]"...)
+	}
+	return string(t.appendFaces(line))
+}
+
+func (t Term) appendFaces(line []byte) []byte {
+	if len(t.Faces) == 1 && t.Faces[0].String() == t.Text { // a labelled number
+		return line
+	}
+	line = append(line, " ["...)
+	for i, face := range t.Faces {
+		if i > 0 {
+			line = append(line, ", "...)
+		}
+		line = append(line, face.String()...)
+	}
+	return append(line, ']')
+}
+
+// String returns the face with marks that need no colour: ~1~ was dropped, 1r
+// was rerolled, 6! exploded, and 1→3 showed 1 but counts as 3.
+func (f Face) String() string {
+	text := f.Value.String()
+	if !f.Rolled.Equal(f.Value) {
+		text = f.Rolled.String() + "→" + text
+	}
+	if f.Exploded {
+		text += "!"
+	}
+	if f.Rerolled {
+		if f.Value.Kind() != KindNumber {
+			text += " "
+		}
+		text += "r"
+	}
+	if f.Dropped {
+		text = "~" + text + "~"
+	}
+	return text
+}

@@ -1,0 +1,150 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"maps"
+	"sync"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval"
+	"github.com/dice/dice/grammar"
+)
+
+// expressionName stands in errors for the file of a text that has none.
+const expressionName = "<expr>"
+
+// An Env is what programs are compiled against: limits, a dialect, the host's
+// functions, and definitions. It is immutable and safe for concurrent use: a
+// method that adds to it returns a new one. Make the first with [NewEnv].
+type Env struct {
+	env     *eval.Env
+	dialect Dialect
+	cache   programCache
+}
+
+// NewEnv returns an environment with no definitions, in the standard dialect. It
+// fails if config has a negative limit, or a name that a script could not write.
+func NewEnv(config Config) (*Env, error) {
+	for _, names := range []iter.Seq[string]{maps.Keys(config.Functions), maps.Keys(config.Events), maps.Keys(config.Dice)} {
+		for name := range names {
+			if err := checkName(name); err != nil {
+				return nil, err
+			}
+		}
+	}
+	env, err := eval.NewEnv(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Env{env: env}, nil
+}
+
+func checkName(name string) error {
+	if !grammar.IsName(name) {
+		return fmt.Errorf("%q cannot be a name: a name is letters, digits and _, and is no keyword or die", name)
+	}
+	return nil
+}
+
+func (e *Env) with(env *eval.Env) *Env { return &Env{env: env, dialect: e.dialect} }
+
+// WithDialect returns e reading its text in another dialect.
+func (e *Env) WithDialect(dialect Dialect) *Env { return &Env{env: e.env, dialect: dialect} }
+
+func (e *Env) parse(name, text string) (*ast.File, error) {
+	limits := e.env.Limits()
+	return grammar.Parse(name, text, grammar.Options{Dialect: e.dialect, MaxSource: limits.Source, MaxNesting: limits.Nesting})
+}
+
+// Compile compiles text, which may use the given inputs without declaring them.
+func (e *Env) Compile(text string, inputs ...string) (*Program, error) {
+	return e.CompileFile(expressionName, text, inputs...)
+}
+
+// CompileFile is Compile for the contents of a file, as they were saved. The name
+// is used only in errors.
+func (e *Env) CompileFile(name, contents string, inputs ...string) (*Program, error) {
+	for _, input := range inputs {
+		if err := checkName(input); err != nil {
+			return nil, err
+		}
+	}
+	file, err := e.parse(name, contents)
+	if err != nil {
+		return nil, err
+	}
+	return e.env.Check(file, inputs...)
+}
+
+// Load checks a file of rules, and returns e with its definitions. It rolls
+// nothing: each run evaluates afresh those of the file's top-level lets and
+// inputs that it needs, and passes over the file's results.
+func (e *Env) Load(name, contents string) (*Env, error) {
+	file, err := e.parse(name, contents)
+	if err != nil {
+		return nil, err
+	}
+	env, err := e.env.Load(file)
+	if err != nil {
+		return nil, err
+	}
+	return e.with(env), nil
+}
+
+// Call returns the program whose one result is what the def of that name gives
+// for these arguments, to roll or to ask the odds of. Only the first call for a
+// name compiles anything.
+func (e *Env) Call(name string, args ...Value) (*Program, error) { return e.env.Call(name, args...) }
+
+// Exec rolls text as a line of an interactive session. It returns e with the
+// text's defs, and with the values that its top-level variables were left with,
+// in place of any earlier ones of the same names. The name is used only in errors.
+func (e *Env) Exec(ctx context.Context, r *Roller, name, text string, inputs Inputs) (*Env, Result, error) {
+	file, err := e.parse(name, text)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	env, result, err := e.env.Exec(ctx, r, file, inputs)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	return e.with(env), result, nil
+}
+
+// Define returns e with a constant, as if let name = v had been given to Exec.
+// It fails if a script could not write the name.
+func (e *Env) Define(name string, v Value) (*Env, error) {
+	if err := checkName(name); err != nil {
+		return nil, err
+	}
+	return e.with(e.env.Define(name, v)), nil
+}
+
+// Definitions lists the built-in names, the host's, and then those that were
+// loaded or defined. A later one hides an earlier one of the same name.
+func (e *Env) Definitions() []Definition { return e.env.Definitions() }
+
+var rollers = sync.Pool{New: func() any { return new(Roller) }}
+
+// Roll compiles and rolls text, with a generator seeded from the system. A text
+// that it has seen lately is compiled only once. It is an error if text has no
+// result.
+func (e *Env) Roll(ctx context.Context, text string) (Result, error) {
+	program := e.cache.find(text)
+	if program == nil {
+		var err error
+		if program, err = e.Compile(text); err != nil {
+			return Result{}, err
+		}
+		e.cache.add(text, program)
+	}
+	roller := rollers.Get().(*Roller)
+	result, err := roller.Roll(ctx, program, nil)
+	if rollers.Put(roller); err == nil && len(result.Outputs) == 0 {
+		source := ast.Source{Name: expressionName, Text: program.String()}
+		return Result{}, &Error{Diagnostic: source.Diagnose(ast.Span{}, "there is nothing to roll", "try 2d6 + 3"), Kind: ErrRun}
+	}
+	return result, err
+}
