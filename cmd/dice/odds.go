@@ -6,6 +6,7 @@ import (
 	goruntime "runtime"
 
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/runtime"
 )
 
 func runOdds(ctx context.Context, req *request) error {
@@ -14,26 +15,30 @@ func runOdds(ctx context.Context, req *request) error {
 	if err != nil {
 		return err
 	}
-	req.odds.Workers = goruntime.GOMAXPROCS(0)
 	results, err := j.odds(ctx, req)
 	if err != nil {
 		return err
 	}
 	opts := fitted(req.report, os.Stdout)
-	opts.Workers = req.odds.Workers
+	opts.Workers, opts.AllFlag = goruntime.GOMAXPROCS(0), "--all"
 	if j.name[0] != '<' {
 		opts.Title = j.name
 	}
 	return report.WriteOdds(ctx, os.Stdout, results, opts)
 }
 
-// odds returns the results at every point of the job.
-func (j *job) odds(ctx context.Context, req *request) (results []report.Result, err error) {
-	opts, progress := req.odds, newProgress()
-	defer progress.Clear()
-	if req.seed != nil {
+func (req *request) oddsOptions() runtime.OddsOptions {
+	opts := req.odds
+	if opts.Workers = goruntime.GOMAXPROCS(0); req.seed != nil {
 		opts.Seed = *req.seed
 	}
+	return opts
+}
+
+// odds returns the results at every point of the job.
+func (j *job) odds(ctx context.Context, req *request) (results []report.Result, err error) {
+	opts, progress := req.oddsOptions(), newProgress()
+	defer progress.Clear()
 	if progress != nil {
 		opts.Progress = progress.Odds
 	}

@@ -1,5 +1,41 @@
 package main
 
-import "errors"
+import (
+	"context"
+	"os"
+	"path/filepath"
 
-func runRepl(*request) error { return errors.New("the REPL is not available") }
+	"github.com/dice/dice/repl"
+)
+
+func runRepl(req *request) error {
+	points, err := points(req.inputs)
+	if err != nil {
+		return err
+	}
+	if points[0].suffix != "" {
+		return usagef("--set: the REPL cannot sweep; use a for loop at its prompt")
+	}
+	env, err := req.env()
+	if err != nil {
+		return err
+	}
+	collectRarely()
+	// The REPL takes Ctrl-C for itself, to stop a computation and go on.
+	return repl.Run(context.Background(), repl.Options{
+		Env: env, Dialect: req.dialect, Inputs: points[0].inputs, Roller: req.roller(), Odds: req.oddsOptions(),
+		Files: req.words, HistoryFile: historyFile(),
+	})
+}
+
+// historyFile returns where the REPL keeps its history, or "" for nowhere.
+func historyFile() string {
+	if path, ok := os.LookupEnv("DICE_HISTORY"); ok {
+		return path
+	}
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(folder, "dice", "history")
+}

@@ -18,20 +18,10 @@ func writeJSON(out *bufio.Writer, results []Result, opts Options) error {
 		if i > 0 {
 			out.WriteString(", ")
 		}
-		out.Write(appendJSONHead(out.AvailableBuffer(), r))
-		den := r.Odds.Denominator()
-		for i := range r.Odds.Len() {
-			v, w := r.Odds.Outcome(i)
-			buf := out.AvailableBuffer()
-			if i > 0 {
-				buf = append(buf, ',')
-			}
-			value, _ := v.MarshalJSON()
-			buf = appendSafeJSON(append(buf, "\n    {\"value\": "...), value)
-			buf = appendJSONString(append(buf, `, "text": `...), r.Odds.Text(v))
-			buf = w.Append(append(buf, `, "weight": "`...), 10)
-			buf = appendFloat(append(buf, `", "p": `...), nearest(w, den))
-			out.Write(append(buf, '}'))
+		s := newStream(r.Odds, opts)
+		out.Write(appendJSONHead(out.AvailableBuffer(), r, s))
+		if err := s.write(out, s.appendJSON); err != nil {
+			return err
 		}
 		out.WriteString("\n  ]\n}")
 	}
@@ -39,22 +29,66 @@ func writeJSON(out *bufio.Writer, results []Result, opts Options) error {
 	return err
 }
 
-func appendJSONHead(buf []byte, r Result) []byte {
-	exact := func(name string, x *big.Rat) { buf = append(buf, `"`+name+`": "`+x.RatString()+`", `...) }
+func appendJSONHead(buf []byte, r Result, s *stream) []byte {
+	field := func(name string, json []byte) { buf = append(append(buf, `, "`+name+`": `...), json...) }
+	text := func(name, text string) { field(name, appendJSONString(nil, text)) }
 	buf = appendJSONString(append(buf, "{\n  \"label\": "...), r.Label)
-	buf = append(buf, `, "method": "`+r.Odds.Method().String()+`", "denominator": "`+r.Odds.Denominator().String()+`", `...)
-	exact("remaining", r.Odds.Remaining())
+	text("method", r.Odds.Method().String())
+	text("denominator", s.den.String())
+	text("remaining", r.Odds.Remaining().RatString())
 	if d, ok := r.Odds.Dist(); ok {
-		exact("mean", d.Mean())
-		exact("variance", d.Variance())
-		exact("min", d.Min())
-		exact("max", d.Max())
-		buf = append(appendFloat(append(buf, `"sd": `...), d.StdDev()), ", "...)
+		text("mean", d.Mean().RatString())
+		text("variance", d.Variance().RatString())
+		field("sd", appendFloat(nil, d.StdDev()))
+		text("min", d.Min().RatString())
+		text("max", d.Max().RatString())
+		if s.opts.View == Summary {
+			sp := newSeries(r).spread()
+			field("quartiles", jsonTexts(sp.quartiles[:]))
+			field("modes", jsonTexts(sp.modes))
+		}
 	}
 	if e, ok := r.Odds.Estimate(); ok {
-		buf = fmt.Appendf(buf, `"samples": %d, "seed": %d, "margin": %s, "reason": %s, `, e.Samples, e.Seed, appendFloat(nil, e.Margin), appendJSONString(nil, e.Reason))
+		field("samples", strconv.AppendInt(nil, int64(e.Samples), 10))
+		field("seed", strconv.AppendUint(nil, e.Seed, 10))
+		field("margin", appendFloat(nil, e.Margin))
+		text("reason", e.Reason)
 	}
-	return append(buf, "\n  \"outcomes\": ["...)
+	return append(buf, ",\n  \"outcomes\": ["...)
+}
+
+func jsonTexts(numbers []runtime.Value) []byte {
+	return []byte(`["` + joinEach(numbers, runtime.Value.String, `", "`) + `"]`)
+}
+
+func (s *stream) appendJSON(buf []byte, o outcome) []byte {
+	if o.index > 0 {
+		buf = append(buf, ',')
+	}
+	buf = appendJSONValue(append(buf, "\n    {\"value\": "...), o.value)
+	buf = appendJSONString(append(buf, `, "text": `...), s.odds.Text(o.value))
+	buf = s.appendJSONChance(append(buf, ", "...), o.weight)
+	if o.running != nil {
+		name := `, "at_least": {`
+		if s.opts.View == AtMost {
+			name = `, "at_most": {`
+		}
+		buf = append(s.appendJSONChance(append(buf, name...), o.running), '}')
+	}
+	return append(buf, '}')
+}
+
+func (s *stream) appendJSONChance(buf []byte, weight *big.Int) []byte {
+	buf = s.digits.Append(append(buf, `"weight": "`...), weight)
+	return appendFloat(append(buf, `", "p": `...), nearest(weight, s.den))
+}
+
+func appendJSONValue(buf []byte, v runtime.Value) []byte {
+	if n, ok := v.Int(); ok {
+		return strconv.AppendInt(buf, int64(n), 10)
+	}
+	json, _ := v.MarshalJSON() // which cannot fail
+	return appendSafeJSON(buf, json)
 }
 
 // appendFloat appends the shortest form of f. JSON has no infinity, so that is
@@ -89,5 +123,3 @@ func appendJSONRune(buf []byte, r rune) []byte {
 	}
 	return utf8.AppendRune(buf, r)
 }
-
-var _ runtime.Value

@@ -20,6 +20,9 @@ type Options struct {
 	Digits *int
 	// All prints every row in full, with nothing grouped or shortened.
 	All bool
+	// AllFlag is what a reader types to set All, for the note that says that
+	// something was left out. It may be empty.
+	AllFlag string
 	// Fractions puts exact fractions in place of percentages, in tables that have
 	// room for only one of the two.
 	Fractions bool

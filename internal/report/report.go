@@ -39,8 +39,16 @@ func WriteOdds(ctx context.Context, w io.Writer, results []Result, opts Options)
 	switch opts.Format {
 	case JSON:
 		err = writeJSON(out, results, opts)
-	default:
-		writeText(out, Tables(results, opts), opts)
+	case CSV:
+		err = writeCSV(out, results, opts)
+	case Text:
+		writeText(out, layout{Options: opts}.arrange(results), opts)
+	case Markdown:
+		writeMarkdown(out, layout{Options: opts}.arrange(results))
+	case SVG:
+		writeSVG(out, Tables(results, opts))
+	case HTML:
+		writeHTML(out, Tables(results, opts), opts)
 	}
 	if err != nil {
 		return err

@@ -75,7 +75,7 @@ func (r *RollWriter) appendText(buf []byte, run runtime.Result) []byte {
 	terms := run.Trace
 	for i, output := range run.Outputs {
 		if output.Label != output.Text() {
-			buf = append(buf, printable(output.Label)+" = "...)
+			buf = append(buf, oneLine(output.Label)+" = "...)
 		}
 		buf = append(buf, r.opts.paint(bold, printable(output.Text()))+"\n"...)
 		n := 0
@@ -92,7 +92,7 @@ func (r *RollWriter) inPlace(run runtime.Result) (string, bool) {
 	if len(run.Outputs) != 1 || len(run.Trace) == 0 {
 		return "", false
 	}
-	label, total := run.Outputs[0].Label, run.Outputs[0].Text()
+	label, total := strings.ReplaceAll(run.Outputs[0].Label, "\n", " "), run.Outputs[0].Text()
 	line, ok := strings.CutSuffix(run.String(), " = "+total)
 	if !ok || strings.HasPrefix(line, label+" = ") {
 		return "", false
@@ -104,7 +104,7 @@ func (r *RollWriter) inPlace(run runtime.Result) (string, bool) {
 func (r *RollWriter) appendTerms(buf []byte, terms []runtime.Term, indent string) []byte {
 	column := 0
 	for i, term := range terms {
-		text := printable(strings.ReplaceAll(term.String(), "\n", " "))
+		text := oneLine(term.String())
 		switch {
 		case i == 0:
 			buf, column = append(buf, indent...), len(indent)

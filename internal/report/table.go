@@ -1,5 +1,7 @@
 package report
 
+import "slices"
+
 // A Table is some results laid out for people. Its strings are plain text with no
 // control characters, and still have to be escaped for HTML.
 type Table struct {
@@ -11,6 +13,8 @@ type Table struct {
 	// Notes are lines to go below: a lone result's figures, what was grouped or left
 	// out, and the method of whatever is not exact.
 	Notes []string
+
+	plot plot
 }
 
 // A Column describes the cells at one place in each row.
@@ -22,6 +26,8 @@ type Column struct {
 	Bars bool
 	// Series picks the colour of the bars, from 0, to match the table's chart.
 	Series int
+
+	plotted bool // the chart shows its cells
 }
 
 // A Cell is one entry of a table.
@@ -31,27 +37,25 @@ type Cell struct {
 	Exact string
 	// Bar is the length of the cell's bar, from 0 to 1.
 	Bar float64
+
+	y float64 // what a chart plots; NaN for nothing
 }
 
-// Tables lays results out in opts.View. Those that can be compared share a table,
-// and a tuple has a further table for its members.
-func Tables(results []Result, opts Options) []Table {
-	var tables []Table
-	for _, r := range results {
-		t := Table{Title: printable(r.Label), Columns: []Column{{}, {}}}
-		for v, w := range r.Odds.All() {
-			t.Rows = append(t.Rows, []Cell{{Text: printable(r.Odds.Text(v))}, {Text: w.String() + "/" + r.Odds.Denominator().String()}})
-		}
-		tables = append(tables, t)
+// heading returns the names of the columns as a row, or nil if none has a name.
+func (t Table) heading() []Cell {
+	if !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Name != "" }) {
+		return nil
 	}
-	return tables
+	return each(t.Columns, func(c Column) Cell { return Cell{Text: c.Name} })
 }
 
-// Chart returns the table's chart as an svg element to put in a page, or "" if it
-// has none. The element has no script and no style sheet: it scales to its box,
-// and draws its text and axes in the page's current colour.
-func (t Table) Chart() string { return "" }
-
-// HTML returns the table, its notes and no title as elements to put in a page.
-// They have no script and no style of their own.
-func (t Table) HTML() string { return "" }
+// textWidths returns the width of the widest cell in each column, heading aside.
+func (t Table) textWidths() []int {
+	widths := make([]int, len(t.Columns))
+	for _, row := range slices.Concat(t.Rows, t.Foot) {
+		for i, cell := range row {
+			widths[i] = max(widths[i], width(cell.Text))
+		}
+	}
+	return widths
+}

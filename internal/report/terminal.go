@@ -62,3 +62,33 @@ func width(s string) int {
 	}
 	return len(s)
 }
+
+// shorten cuts the middle out of a printable text that is wider than room.
+func shorten(s string, room int) string {
+	total := width(s)
+	if total <= room {
+		return s
+	}
+	tailRoom := (room - 1) / 3
+	head, rest, state, used := "", s, -1, 0
+	for total-used > tailRoom && rest != "" {
+		var columns int
+		_, rest, columns, state = uniseg.FirstGraphemeClusterInString(rest, state)
+		if used += columns; used < room-tailRoom {
+			head = s[:len(s)-len(rest)]
+		}
+	}
+	return head + "…" + rest
+}
+
+// wrap breaks a printable text at spaces into lines that fit room, where it can.
+func wrap(s string, room int) (lines []string) {
+	for word := range strings.SplitSeq(s, " ") {
+		if last := len(lines) - 1; last >= 0 && width(lines[last])+1+width(word) <= room {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}

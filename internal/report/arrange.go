@@ -1,0 +1,162 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/dice/dice/runtime"
+)
+
+const (
+	mostMembers = 16 // of a tuple, that have their own distributions
+	mostAbreast = 8  // unrelated distributions, before they are sorted into families
+)
+
+// Tables lays results out in opts.View. Those that can be compared share a table,
+// and a tuple has a further table for its members.
+func Tables(results []Result, opts Options) []Table {
+	return layout{Options: opts, hover: true}.arrange(results)
+}
+
+func (l layout) arrange(results []Result) []Table {
+	all := each(results, newSeries)
+	if len(all) == 1 && all[0].shape == shapeLone {
+		return []Table{l.bareTable(all[0])}
+	}
+	return l.tables(all)
+}
+
+// A section is what the series of one table have in common.
+type section struct {
+	shape       shape
+	stem, swept string
+}
+
+func (s *series) section() section {
+	swept := s.label.swept()
+	key := section{shape: s.shape, swept: joinEach(swept, func(s setting) string { return s.name }, " ")}
+	// One sweep of several conditions is one table, with a column for each.
+	if len(swept) == 2 || len(swept) == 1 && s.shape != shapeBoolean && s.shape != shapeLone {
+		key.stem = s.label.stem()
+	}
+	return key
+}
+
+func (l layout) tables(all []*series) (tables []Table) {
+	rejoinFamilies(all)
+	for _, group := range groupBy(all, (*series).section) {
+		tables = append(tables, l.groupTables(group)...)
+	}
+	return tables
+}
+
+// rejoinFamilies keeps a step of a sweep with the rest when it happens to have
+// only one outcome, as an attack does that can never hit.
+func rejoinFamilies(all []*series) {
+	shapes := map[string]shape{}
+	for _, s := range all {
+		if s.shape == shapeNumeric || s.shape == shapeFew {
+			shapes[s.label.family()] = s.shape
+		}
+	}
+	for _, s := range all {
+		if s.shape != shapeLone || !s.exact() {
+			continue
+		}
+		shape, kind := shapes[s.label.family()], s.values[0].Kind()
+		if shape == shapeNumeric && kind == runtime.KindNumber || shape == shapeFew && kind != runtime.KindTuple {
+			s.shape = shape
+		}
+	}
+}
+
+// groupTables lays out the series of one section.
+func (l layout) groupTables(group []*series) []Table {
+	if g, ok := findGrid(group); ok {
+		if tables := l.gridTables(g); tables != nil {
+			return tables
+		}
+	}
+	switch group[0].shape {
+	case shapeBoolean:
+		return []Table{l.booleanTable(group)}
+	case shapeLone:
+		return []Table{l.loneTable(group)}
+	case shapeNumeric:
+		if l.View == Summary {
+			return []Table{l.summaryTable(group)}
+		}
+		return slices.Concat(each(families(group), l.sideBySide)...)
+	case shapeFew:
+		if outcomes, ok := sharedOutcomes(group); ok {
+			return []Table{l.fewTable(group, outcomes)}
+		}
+		return each(group, l.singleTable)
+	default:
+		return slices.Concat(each(groupBy(group, func(s *series) string { return s.label.base }), l.tupleTables)...)
+	}
+}
+
+// families splits a long list of distributions, such as a loop with two shows gives.
+func families(group []*series) [][]*series {
+	if len(group) <= mostAbreast {
+		return [][]*series{group}
+	}
+	sizes := map[string]int{}
+	for _, s := range group {
+		sizes[s.label.family()]++
+	}
+	return groupBy(group, func(s *series) string {
+		if family := s.label.family(); sizes[family] > 2 {
+			return family
+		}
+		return "0" // no family has a digit
+	})
+}
+
+// tupleTables has a table for each series, and then those for all their members.
+func (l layout) tupleTables(group []*series) (tables []Table) {
+	var members []*series
+	var omissions []string
+	for _, s := range group {
+		names := s.memberNames()
+		if len(names) == 0 || l.View != Summary {
+			tables = append(tables, l.singleTable(s))
+		}
+		if len(names) > mostMembers && !l.All {
+			names, omissions = names[:mostMembers], []string{"only the first " + count(mostMembers) + " members are shown"}
+		}
+		if len(names) > 0 {
+			members = append(members, s.members(names)...)
+		}
+	}
+	for _, t := range l.tables(members) {
+		if t.Title == "" {
+			t.Title = "members"
+		}
+		t.Title += " of " + group[0].label.base
+		t.Notes = append(t.Notes, l.abridged(omissions)...)
+		tables = append(tables, t)
+	}
+	return tables
+}
+
+// groupBy sorts items into groups with equal keys, in order of first appearance.
+func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
+	places := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, ok := places[k]; !ok {
+			places[k], groups = len(groups), append(groups, nil)
+		}
+		groups[places[k]] = append(groups[places[k]], item)
+	}
+	return groups
+}
+
+func each[T, U any](items []T, f func(T) U) []U {
+	results := make([]U, len(items))
+	for i, item := range items {
+		results[i] = f(item)
+	}
+	return results
+}

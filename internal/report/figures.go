@@ -1,0 +1,107 @@
+package report
+
+import (
+	"math/big"
+	"strings"
+
+	"github.com/dice/dice/runtime"
+)
+
+// A spread is where a distribution of numbers lies, over the paths that were followed.
+type spread struct {
+	quartiles [3]runtime.Value // each the least outcome with that share at or below it
+	modes     []runtime.Value
+}
+
+// spread needs no table of running sums, which would double the memory of the odds.
+func (s *series) spread() (sp spread) {
+	mass, most := new(big.Int), new(big.Int)
+	for i, v := range s.values {
+		w := s.weight(i)
+		switch mass.Add(mass, w); w.Cmp(most) {
+		case 1:
+			most, sp.modes = w, append(sp.modes[:0], v)
+		case 0:
+			sp.modes = append(sp.modes, v)
+		}
+	}
+	sum, next := new(big.Int), 0
+	for q := range sp.quartiles {
+		goal := new(big.Int).Mul(mass, big.NewInt(int64(q+1)))
+		for goal.Rsh(goal.Add(goal, big.NewInt(3)), 2); sum.Cmp(goal) < 0; next++ {
+			sum.Add(sum, s.weight(next))
+		}
+		sp.quartiles[q] = s.values[next-1]
+	}
+	return sp
+}
+
+// figures are the cells that describe a series of numbers.
+type figures struct{ mean, sd, min, max Cell }
+
+func (l layout) figures(s *series) figures {
+	f := figures{min: l.valueCell(s, s.values[0]), max: l.valueCell(s, s.values[len(s.values)-1])}
+	if d, ok := s.dist(); ok {
+		f.mean = l.figureCell(s, d.Mean())
+		f.sd.Text = s.about() + decimalText(squareRoot(d.Variance(), l.digits()), l.digits())
+	}
+	return f
+}
+
+// figureLine returns the figures of a series that has a table to itself.
+func (l layout) figureLine(s *series) string {
+	l.Fractions = false // the line has room for both
+	f := l.figures(s)
+	if exact := f.mean.Exact; strings.Contains(exact, "/") && (l.All || len(exact) <= l.width()/3) {
+		f.mean.Text += " (" + exact + ")"
+	}
+	line := "mean " + f.mean.Text + ", sd " + f.sd.Text + ", range " + f.min.Text + ".." + f.max.Text
+	switch s.odds.Method() {
+	case runtime.Truncated:
+		line += " as far as it was followed"
+	case runtime.Estimated:
+		line += " in these rolls"
+	case runtime.Exact:
+	}
+	return line
+}
+
+// figureRows returns the figures to go under series that stand side by side.
+func (l layout) figureRows(group []*series) [][]Cell {
+	rows := [][]Cell{{{Text: "mean"}}, {{Text: "sd"}}, {{Text: "min"}}, {{Text: "max"}}}
+	for _, s := range group {
+		f := l.figures(s)
+		for i, cell := range []Cell{f.mean, f.sd, f.min, f.max} {
+			rows[i] = append(rows[i], cell)
+		}
+	}
+	return rows
+}
+
+// summaryTable has a row of figures for each series of numbers.
+func (l layout) summaryTable(group []*series) Table {
+	t := l.listing(group)
+	for _, name := range []string{"mean", "sd", "min", "25%", "median", "75%", "max", "mode"} {
+		t.Columns = append(t.Columns, Column{Name: name})
+	}
+	for i, s := range group {
+		f, sp := l.figures(s), s.spread()
+		low, median, high := l.valueCell(s, sp.quartiles[0]), l.valueCell(s, sp.quartiles[1]), l.valueCell(s, sp.quartiles[2])
+		t.Rows[i] = append(t.Rows[i], f.mean, f.sd, f.min, low, median, high, f.max, l.modeCell(s, sp.modes))
+		t.plot.boxes = append(t.plot.boxes, box{f.min.y, low.y, median.y, high.y, f.max.y, f.mean.y})
+	}
+	t.plot.yName = "min, quartiles and max; the dot is the mean"
+	return t
+}
+
+func (l layout) modeCell(s *series, modes []runtime.Value) Cell {
+	const mostModes = 3
+	switch {
+	case len(modes) <= mostModes || l.All:
+		return Cell{Text: joinEach(modes, func(v runtime.Value) string { return l.valueCell(s, v).Text }, ", ")}
+	case len(modes) == len(s.values):
+		return Cell{Text: "all tie"}
+	default:
+		return Cell{Text: count(len(modes)) + " tie"}
+	}
+}

@@ -1,0 +1,158 @@
+package report
+
+import (
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dice/dice/runtime"
+)
+
+// listing starts a table with a row for each series, holding only its name.
+func (l layout) listing(group []*series) Table {
+	title, names := distinguish(group)
+	t := Table{Title: title, Columns: []Column{{Left: true}}, Notes: l.methodNotes(group)}
+	if swept := group[0].label.swept(); title != "" && len(swept) == 1 {
+		for i, s := range group {
+			names[i] = s.label.swept()[0].value
+		}
+		t.sweepRows(swept[0].name, names)
+	}
+	for _, name := range names {
+		t.Rows = append(t.Rows, []Cell{{Text: name}})
+	}
+	return t
+}
+
+// sweepRows names the rows after a setting. Numbers give the chart an axis.
+func (t *Table) sweepRows(name string, values []string) {
+	t.Columns[0].Name, t.plot.xName = name, name
+	xs := make([]float64, len(values))
+	for i, value := range values {
+		n, err := strconv.Atoi(value)
+		if xs[i] = float64(n); err != nil || i > 0 && xs[i] <= xs[i-1] {
+			return
+		}
+	}
+	t.Columns[0].Left, t.plot.xs = false, xs
+}
+
+// booleanTable has a line for each condition: how likely it is to hold.
+func (l layout) booleanTable(group []*series) Table {
+	t := l.listing(group)
+	t.Columns = append(t.Columns, Column{plotted: true}, Column{}, Column{Left: true})
+	t.plot.yName, t.plot.percent, t.plot.whole = "chance", true, true
+	if len(group) > 1 {
+		t.Columns[1].Name, t.Columns[2].Name = "chance", group[0].fractionHeading()
+		t.Columns = append(t.Columns, Column{Bars: true})
+	}
+	for i, s := range group {
+		w := s.weightOf(runtime.Bool(true))
+		fraction, ok := l.fraction(s, w, l.fractionRoom())
+		if !ok {
+			fraction = hugeFraction(s)
+		}
+		chance := l.percentCell(s, w)
+		t.Rows[i] = append(t.Rows[i], chance, Cell{Text: fraction}, Cell{Text: l.howOften(s, w)}, Cell{Bar: chance.Bar})[:len(t.Columns)]
+	}
+	return t
+}
+
+func (l layout) howOften(s *series, w *big.Int) string {
+	switch never := w.Sign() == 0; {
+	case !never && w.Cmp(s.den) != 0:
+		return oneIn(w, s.den, l.digits())
+	case !s.exact():
+		return ""
+	case never:
+		return "never"
+	default:
+		return "always"
+	}
+}
+
+// loneTable has a line for each certain value, with a decimal for a fraction.
+func (l layout) loneTable(group []*series) Table {
+	t := l.listing(group)
+	numbers := !slices.ContainsFunc(group, func(s *series) bool { return s.values[0].Kind() != runtime.KindNumber })
+	t.Columns = append(t.Columns, Column{Left: !numbers, plotted: numbers && len(group) > 1}, Column{})
+	if t.Columns[0].Name != "" {
+		t.Columns[1].Name = "value"
+	}
+	for i, s := range group {
+		value, decimal := l.valueCell(s, s.values[0]), Cell{}
+		if x, ok := s.values[0].Rat(); ok && strings.Contains(value.Text, "/") {
+			decimal.Text = decimalText(x, l.digits())
+		}
+		t.Rows[i] = append(t.Rows[i], value, decimal)
+	}
+	return t
+}
+
+// bareTable is a lone value that is the only result, in full and as itself.
+func (l layout) bareTable(s *series) Table {
+	return Table{Columns: []Column{{Left: true}}, Rows: [][]Cell{{{Text: s.text(s.values[0])}}}, Notes: l.methodNotes([]*series{s})}
+}
+
+// fewTable has a row for each series, and a column for each outcome.
+func (l layout) fewTable(group []*series, outcomes []runtime.Value) Table {
+	t := l.listing(group)
+	t.plot.yName, t.plot.percent = "chance", true
+	for k, v := range outcomes {
+		t.Columns = append(t.Columns, Column{Name: l.outcomeName(group[0], v), Bars: true, Series: k, plotted: true})
+	}
+	for i, s := range group {
+		for _, w := range l.weightsOf(s, outcomes) {
+			t.Rows[i] = append(t.Rows[i], l.chanceCell(s, w))
+		}
+	}
+	return t
+}
+
+func (l layout) outcomeName(s *series, v runtime.Value) string {
+	name := l.valueCell(s, v).Text
+	if l.View.cumulative() {
+		name = l.View.heading() + " " + name
+	}
+	return name
+}
+
+// weightsOf returns the weights of a few outcomes, in the view.
+func (l layout) weightsOf(s *series, outcomes []runtime.Value) []*big.Int {
+	return accumulate(l.View, each(outcomes, s.weightOf))
+}
+
+// sharedOutcomes returns the outcomes of a group in an order that suits each
+// series, if there are few and the series have enough to do with each other.
+func sharedOutcomes(group []*series) (outcomes []runtime.Value, ok bool) {
+	rest, total := make([][]runtime.Value, len(group)), 0
+	for i, s := range group {
+		rest[i], total = s.values, total+len(s.values)
+	}
+	waits := func(v runtime.Value) bool {
+		return slices.ContainsFunc(rest, func(values []runtime.Value) bool { return slices.IndexFunc(values, v.Equal) > 0 })
+	}
+	for {
+		if rest = slices.DeleteFunc(rest, func(values []runtime.Value) bool { return len(values) == 0 }); len(rest) == 0 {
+			return outcomes, len(outcomes) < total || len(group) > 1 && len(group[0].label.settings) > 0
+		}
+		// Texts have the order of the source, which only the series themselves know.
+		next := slices.MinFunc(rest, func(a, b []runtime.Value) int { return a[0].Compare(b[0]) })[0]
+		if next.Kind() == runtime.KindText {
+			i := slices.IndexFunc(rest, func(values []runtime.Value) bool { return !waits(values[0]) })
+			if i < 0 {
+				return nil, false
+			}
+			next = rest[i][0]
+		}
+		if outcomes = append(outcomes, next); len(outcomes) > fewOutcomes {
+			return nil, false
+		}
+		for i := range rest {
+			if rest[i][0].Equal(next) {
+				rest[i] = rest[i][1:]
+			}
+		}
+	}
+}
