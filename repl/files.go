@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/dice/dice/runtime"
 )
 
 // savedHeader marks a file as one that :save may write again.
@@ -105,7 +107,12 @@ func (s *session) saveOver(_ context.Context, arg string) error {
 		return fileError("write", arg, err)
 	}
 	s.screen.list("saved", names)
-	return nil
+	// A def can be left behind by a later change to a name that it uses.
+	_, err := s.base.WithDialect(runtime.Standard).CompileFile(path(arg), savedHeader+script)
+	if err != nil {
+		s.screen.say("it will not load until this is mended:")
+	}
+	return err
 }
 
 // writeFile makes a file, or replaces one and keeps its mode.

@@ -27,9 +27,7 @@ func render(lines []string, width int) (out []string) {
 				out = append(out, "")
 			}
 		case isFence(first):
-			for _, line := range until(isFence)[1:] {
-				out = append(out, line)
-			}
+			out = append(out, until(isFence)[1:]...)
 			lines = lines[1:]
 		case first[0] == '|':
 			out = append(out, table(until(func(line string) bool { return line == "" }), width)...)

@@ -82,7 +82,10 @@ func Run(ctx context.Context, opts Options) error {
 		signal.Notify(ignored, os.Interrupt)
 		defer signal.Stop(ignored)
 	}
+	return s.loop(ctx)
+}
 
+func (s *session) loop(ctx context.Context) error {
 	for {
 		err := s.step(ctx)
 		switch {

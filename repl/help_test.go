@@ -1,0 +1,112 @@
+package repl
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dice/dice/docs"
+	"github.com/dice/dice/grammar"
+	"github.com/dice/dice/runtime"
+)
+
+func TestHelpFindsTheRightSection(t *testing.T) {
+	for query, want := range map[string]string{
+		"kh": "keeping", "KH3": "keeping", "straight": "events", "straight()": "events", "!!": "exploding",
+		"d20": "dice", "d%": "dice", "odds": "odds", ":odds": "modes", ":o": "modes", "explo": "exploding",
+		"pool functions": "pool-functions", "yahtzee": "", "byte order mark": "source", "min": "functions",
+	} {
+		if got := strings.Join(topicNames(findTopics(query)), " "); got != want {
+			t.Errorf(":help %s finds %q, want %q", query, got, want)
+		}
+	}
+}
+
+func TestEveryWordHasOneTopicThatMentionsIt(t *testing.T) {
+	env, err := runtime.NewEnv(runtime.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	words := grammar.Keywords()
+	for _, d := range env.Definitions() {
+		words = append(words, d.Name)
+	}
+	for _, c := range commands() {
+		words = append(words, c.name)
+	}
+	for _, word := range words {
+		found := findTopics(word)
+		if len(found) != 1 || !slices.Contains(found[0].keys, word) || !strings.Contains(found[0].text(pageWidth), word) {
+			t.Errorf("the manual must have one section on %s, and has %v", word, topicNames(found))
+		}
+	}
+	for _, topic := range topics() {
+		for _, key := range topic.keys {
+			if found := findTopics(key); len(found) != 1 {
+				t.Errorf("%s is a key of %v", key, topicNames(found))
+			}
+		}
+	}
+}
+
+func TestManualListsTheKeywords(t *testing.T) {
+	listed := strings.Fields(fenced.FindStringSubmatch(strings.Join(findTopics("names")[0].lines, "\n"))[2])
+	if diff := cmp.Diff(slices.Sorted(slices.Values(grammar.Keywords())), listed); diff != "" {
+		t.Errorf("(-grammar +manual):\n%s", diff)
+	}
+}
+
+func TestTopicsFitATerminal(t *testing.T) {
+	for _, topic := range topics() {
+		for line := range strings.SplitSeq(topic.text(pageWidth), "\n") {
+			// An error's message is one line, however long, and is shown as it prints.
+			tooWide := utf8.RuneCountInString(line) > pageWidth && !strings.HasPrefix(line, "<expr>:")
+			if tooWide || strings.Contains(line, "](") || strings.Contains(line, "**") || isFence(line) {
+				t.Errorf(":help %s has the line\n%s", topic.keys[0], line)
+			}
+		}
+		topic.text(1) // must not panic
+	}
+}
+
+func TestLinksInTheManualHaveTargets(t *testing.T) {
+	anchors := map[string]bool{}
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(withLF(docs.Manual()), -1) {
+		anchors[strings.NewReplacer(" ", "-", ",", "").Replace(strings.ToLower(heading[1]))] = true
+	}
+	for _, link := range regexp.MustCompile(`\]\(#(.*?)\)`).FindAllStringSubmatch(docs.Manual(), -1) {
+		if !anchors[link[1]] {
+			t.Errorf("no heading for the link #%s", link[1])
+		}
+	}
+}
+
+func TestManualHasTheGrammar(t *testing.T) {
+	var lines []string
+	rules, legend, _ := strings.Cut(grammar.EBNF(), "\n\n")
+	for rule := range strings.SplitSeq(rules, "\n") {
+		name, body, _ := strings.Cut(rule, " = ")
+		lines = append(lines, hang(name+" = ", body, pageWidth)...)
+	}
+	lines = append(lines, "")
+	for line := range strings.SplitSeq(legend, "\n") {
+		if token := regexp.MustCompile(`^ +<\w+> +`).FindString(line); len(line) > pageWidth {
+			lines = append(lines, hang(token, line[len(token):], pageWidth)...)
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	block := "```ebnf\n" + strings.Join(lines, "\n") + "```"
+	rewrite(t, "../docs/language.md", func(page string) string {
+		before, rest, found := strings.Cut(page, "```ebnf\n")
+		if !found {
+			t.Fatal("the manual has no ebnf block")
+		}
+		_, after, _ := strings.Cut(rest, "```")
+		return before + block + after
+	})
+}
