@@ -1,0 +1,41 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dice/dice/runtime"
+)
+
+func TestReplies(t *testing.T) {
+	for _, tt := range []struct {
+		message string
+		sides   []int
+		want    string
+	}{
+		{"good luck!", nil, ""},
+		{"/roll 4d6kh3 + 2", []int{6, 1, 5, 3}, "4d6kh3 [6, ~1~, 5, 3] + 2 = 16\n"},
+		{"/roll 200d6", slices.Repeat([]int{2}, 200), "200d6 = 400\n"},
+		{"/roll rune", []int{3}, "rune [star] = star\n"},
+		{"/roll", nil, "try /roll 2d6 + 3\n"},
+		{"/roll d66", []int{40}, "d66 [40] = 40\nnote: d66 is one die with 66 sides\n"},
+		{"/roll flor(d6 / 2)", nil, "unknown name \"flor\"; did you mean \"floor\"?\n"},
+		{"/roll 1/0", nil, "division by zero\n"},
+		{"/roll 1000000d6", nil, "too much: this pool passes the limit of 10,000 dice\n"},
+		{"/roll 9^9^9", nil, "too much: this number passes the limit of 4,096 bits\n"},
+		{"/roll 10^400", nil, "the answer is too long to post\n"},
+		{"/odds 5d6 has yahtzee", nil, "5d6 has yahtzee: false 99.92%, true 0.08%\n"}, // 6 in 6^5
+		{"/odds 3d6", nil, "3d6: mean 10.50, deviation 2.96\n"},                       // the variance is 35/4
+	} {
+		var out strings.Builder
+		if err := run(t.Context(), runtime.NewScriptedRoller(tt.sides...), strings.NewReader(tt.message), &out); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(tt.want, out.String()); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", tt.message, diff)
+		}
+	}
+}
