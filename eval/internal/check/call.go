@@ -157,10 +157,7 @@ func (c *checker) has(left ast.Expr, link ast.Link) ir.Expr {
 	if !isLogic(unparen(event)) {
 		return c.event(pool, link.X)
 	}
-	return c.share(pool, func(pool ir.Expr) ir.Expr {
-		c.demand.need(pool)
-		return c.event(pool, link.X)
-	})
+	return c.share(pool, func(pool ir.Expr) ir.Expr { return c.event(pool, link.X) })
 }
 
 func isLogic(e ast.Expr) bool {
