@@ -5,15 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
 	"github.com/dice/dice/internal/work"
 )
 
@@ -82,7 +78,7 @@ func (p *Program) Odds(ctx context.Context, inputs Inputs, options *OddsOptions)
 	if err != nil {
 		return nil, err
 	}
-	for i, exact := range results {
+	for i, exact := range results[:min(len(results), len(estimates))] {
 		if exact != nil {
 			estimates[i] = exact
 		}
@@ -100,10 +96,7 @@ func (p *Program) exactOdds(ctx context.Context, inputs Map, opts OddsOptions) (
 		Limits: p.limits,
 		Budget: work.New(ctx, p.limits.OddsWork, p.limits.OddsMemory, opts.Workers, progress),
 		Depth:  opts.Depth,
-		Probe: func() error {
-			_, err := NewRoller(opts.Seed).AppendOutputs(ctx, nil, p, inputs)
-			return err
-		},
+		Probe:  func() error { return p.probe(ctx, inputs, opts.Seed) },
 	})
 	shown, err := engine.Run(p.ir, &supply{inputs}, p.args)
 	if err != nil && !odds.Spent(err) {
@@ -116,6 +109,22 @@ func (p *Program) exactOdds(ctx context.Context, inputs Map, opts OddsOptions) (
 		}
 	}
 	return results, err, nil
+}
+
+// probe rolls p a few times, to find a fault that most rolls would meet.
+func (p *Program) probe(ctx context.Context, inputs Map, seed uint64) error {
+	const rolls, share = 32, 50 // of the work limit
+	if p.code.HasFigures {      // a roll could cost as much as the odds
+		return nil
+	}
+	r, steps := NewRoller(seed), p.limits.OddsWork/rule.StepUnits/share
+	for i := 0; i < rolls && steps > 0; i++ {
+		if err := r.run(ctx, p, inputs, false); err != nil {
+			return err
+		}
+		steps -= r.machine.Steps()
+	}
+	return nil
 }
 
 // overBudget names the limit that exact work would have passed.
@@ -143,75 +152,4 @@ func refuseEffects(n ir.Node) (err error) {
 		}
 	})
 	return err
-}
-
-// ordered lists the texts among each result's outcomes as they first appear in
-// the source.
-func (p *Program) ordered(results []*Odds) []*Odds {
-	var place func(string) int
-	for _, o := range results {
-		first, texts := textsOf(o.table)
-		if len(texts) < 2 {
-			continue
-		}
-		if place == nil {
-			place = textPlaces(p.ir)
-		}
-		places := make([]int, len(texts))
-		for i, text := range texts {
-			places[i] = place(text.Text())
-		}
-		o.order = make([]int, o.Len())
-		for i := range o.order {
-			o.order[i] = i
-		}
-		slices.SortStableFunc(o.order[first:first+len(texts)], func(a, b int) int { return cmp.Compare(places[a-first], places[b-first]) })
-	}
-	return results
-}
-
-func textsOf(t *table.Table) (first int, texts []val.Value) {
-	byKind := func(v val.Value, kind val.Kind) int { return cmp.Compare(v.Kind(), kind) }
-	first, _ = slices.BinarySearchFunc(t.Values(), val.KindText, byKind)
-	end, _ := slices.BinarySearchFunc(t.Values(), val.KindTuple, byKind)
-	return first, t.Values()[first:end]
-}
-
-// mostPatterns bounds the texts with inserts that each outcome is tried against.
-const mostPatterns = 64
-
-// textPlaces returns the function that gives a text its place: that of the first
-// literal in the source that could have made it.
-func textPlaces(program *ir.Program) func(string) int {
-	plain, patterns := map[string]int{}, []int{}
-	for i, parts := range slices.Backward(program.Texts) {
-		if len(parts) == 1 {
-			plain[parts[0]] = i
-		} else {
-			patterns = append(patterns, i)
-		}
-	}
-	slices.Reverse(patterns)
-	return func(text string) int {
-		if i, ok := plain[text]; ok {
-			return i
-		}
-		for _, i := range patterns[:min(len(patterns), mostPatterns)] {
-			if fits(text, program.Texts[i]) {
-				return i
-			}
-		}
-		return len(program.Texts)
-	}
-}
-
-// fits reports whether text is parts with anything at all between them.
-func fits(text string, parts []string) bool {
-	text, ok := strings.CutPrefix(text, parts[0])
-	for _, part := range parts[1 : len(parts)-1] {
-		var found bool
-		_, text, found = strings.Cut(text, part)
-		ok = ok && found
-	}
-	return ok && strings.HasSuffix(text, parts[len(parts)-1])
 }

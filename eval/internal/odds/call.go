@@ -15,6 +15,7 @@ type function struct {
 	captured []*ir.Var // what it reads from outside, passed after any arguments
 	region   *region   // for a def, compiled at its first call
 	memo     memo
+	restarts bool  // it has a given
 	places   []int // of a figure that a roll asks for: where what it captures is among the values
 
 	active  int           // calls in progress
@@ -51,7 +52,7 @@ func (b *builder) block(x *ir.Block) code {
 func (b *builder) function(def *ir.Func) *function {
 	fn := b.functions[def]
 	if fn == nil {
-		fn = &function{def: def, captured: ir.Free(def)}
+		fn = &function{def: def, captured: ir.Free(def), restarts: hasGiven(def)}
 		b.functions[def] = fn
 		if err := b.Budget.Spend(20_000); err != nil {
 			b.err = err
@@ -77,6 +78,9 @@ func (e *Engine) compile(fn *function) (err error) {
 func (b *builder) callOf(x *ir.Call) code {
 	e, fn, args := b.Engine, b.function(x.Func), b.exprs(x.Args)
 	captured, slots := b.captures(fn.captured)
+	if fn.restarts {
+		captured = captured.repeated()
+	}
 	whole := join(append(args[:len(args):len(args)], captured)...)
 	whole.rolls = whole.rolls || x.Func.Traits&ir.Rolls != 0
 	return whole.with(func(f *frame) (result, error) {
@@ -86,13 +90,17 @@ func (b *builder) callOf(x *ir.Call) code {
 			return unfollowed(), err
 		}
 		// The def will look at an argument if it needs to. A recursion is given known
-		// values, so that its calls are alike.
+		// values, so that its calls are alike, and so is a def that may start again,
+		// since it must not draw its arguments again.
 		for i, r := range results {
-			if r.d != nil && fn.active == 0 && e.canWait(r) {
-				if results[i].v, _, err = e.unseen(r); err != nil {
-					return r, err
-				}
+			if fn.restarts {
+				results[i], err = e.eachView(r, func(v val.Value) (result, error) { return e.seeAnonymous(f, v) })
+			} else if r.d != nil && fn.active == 0 && e.canWait(r) {
+				results[i].v, _, err = e.unseen(r)
 				results[i].d = nil
+			}
+			if err != nil {
+				return r, err
 			}
 		}
 		return e.each(results, func(values []val.Value) (result, error) {
@@ -103,6 +111,14 @@ func (b *builder) callOf(x *ir.Call) code {
 			return r, x.Through(err)
 		})
 	})
+}
+
+// seeAnonymous sees a view, unless all its dice have names.
+func (e *Engine) seeAnonymous(f *frame, v val.Value) (result, error) {
+	if view := e.view(v); view == nil || !view.HasAnonymous() {
+		return certain(v), nil
+	}
+	return e.see(f, v)
 }
 
 // callOwn calls a function with a copy of the state, which it may split as it likes.
