@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	ctrlD, ctrlG, ctrlK, ctrlR, ctrlU = "\x04", "\x07", "\x0b", "\x12", "\x15"
-	up, left                          = "\x1b[A", "\x1b[D"
+	ctrlD, ctrlG, ctrlK = "\x04", "\x07", "\x0b"
+	ctrlN, ctrlR, ctrlU = "\x0e", "\x12", "\x15"
+	up, left            = "\x1b[A", "\x1b[D"
 )
 
 func TestCtrlCAbandonsInput(t *testing.T) {
@@ -72,7 +73,9 @@ func TestTab(t *testing.T) {
 	if err := pty.Setsize(u.terminal, &pty.Winsize{Rows: 24, Cols: 8}); err != nil {
 		t.Fatal(err)
 	}
-	u.enter("all_\t\t\t"+ctrlU+"3 + 3\r", "3 + 3 = 6\n") // a menu that is wider than the screen
+	u.press("all_\t\t\t" + ctrlN) // a menu that is wider than the screen, and then a key that rings the bell
+	u.see("\a")
+	u.enter(ctrlU+"3 + 3\r", "3 + 3 = 6\n")
 	u.leave()
 }
 

@@ -123,6 +123,8 @@ func writeFile(name, contents string) error {
 		return os.WriteFile(name, []byte(contents), 0o666)
 	case !info.Mode().IsRegular():
 		return errors.New("it is not a plain file")
+	case info.Mode()&0o200 == 0: // which would not stop a rename
+		return errors.New("it is read-only")
 	}
 	return replaceFile(name, contents, info.Mode().Perm())
 }

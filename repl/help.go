@@ -88,6 +88,18 @@ func (s *session) help(_ context.Context, query string) error {
 	return nil
 }
 
+// anchor returns how a link in Markdown refers to the topic.
+func (t *topic) anchor() string {
+	return "#" + strings.NewReplacer(" ", "-", ",", "").Replace(strings.ToLower(t.title))
+}
+
+// text returns the topic for a terminal, where a list stands in for its links.
 func (t *topic) text(width int) string {
-	return strings.ToUpper(t.title) + "\n\n" + strings.Join(render(t.lines, width), "\n")
+	lines := append([]string{strings.ToUpper(t.title), ""}, render(t.lines, width)...)
+	source := strings.Join(t.lines, "\n")
+	linked := slices.DeleteFunc(slices.Clone(topics()), func(other *topic) bool { return !strings.Contains(source, other.anchor()+")") })
+	if len(linked) > 0 {
+		lines = slices.Concat(lines, []string{""}, hang("See also: ", strings.Join(topicNames(linked), ", "), width))
+	}
+	return strings.Join(lines, "\n")
 }

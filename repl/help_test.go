@@ -18,7 +18,7 @@ func TestHelpFindsTheRightSection(t *testing.T) {
 	for query, want := range map[string]string{
 		"kh": "keeping", "KH3": "keeping", "straight": "events", "straight()": "events", "!!": "exploding",
 		"d20": "dice", "d%": "dice", "odds": "odds", ":odds": "modes", ":o": "modes", "explo": "exploding",
-		"pool functions": "pool-functions", "yahtzee": "", "byte order mark": "source", "min": "functions",
+		"pool functions": "pool-functions", "xylophone": "", "byte order mark": "source", "min": "functions",
 	} {
 		if got := strings.Join(topicNames(findTopics(query)), " "); got != want {
 			t.Errorf(":help %s finds %q, want %q", query, got, want)
@@ -76,11 +76,11 @@ func TestTopicsFitATerminal(t *testing.T) {
 func TestLinksInTheManualHaveTargets(t *testing.T) {
 	anchors := map[string]bool{}
 	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(withLF(docs.Manual()), -1) {
-		anchors[strings.NewReplacer(" ", "-", ",", "").Replace(strings.ToLower(heading[1]))] = true
+		anchors[(&topic{title: heading[1]}).anchor()] = true
 	}
-	for _, link := range regexp.MustCompile(`\]\(#(.*?)\)`).FindAllStringSubmatch(docs.Manual(), -1) {
+	for _, link := range regexp.MustCompile(`\]\((#.*?)\)`).FindAllStringSubmatch(docs.Manual(), -1) {
 		if !anchors[link[1]] {
-			t.Errorf("no heading for the link #%s", link[1])
+			t.Errorf("no heading for the link %s", link[1])
 		}
 	}
 }
