@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"strings"
+	"testing"
+
+	"github.com/dice/dice/examples"
+)
+
+// ask fills in the page's defaults.
+func ask(ctx context.Context, s *Session, r Request) Reply {
+	r.Action, r.Dialect, r.View = cmp.Or(r.Action, "odds"), cmp.Or(r.Dialect, "standard"), cmp.Or(r.View, "exactly")
+	return s.Answer(ctx, r, func(Progress) {})
+}
+
+// shown returns all the text and markup of a reply that must have no error.
+func shown(t *testing.T, reply Reply) string {
+	t.Helper()
+	if len(reply.Problems) > 0 && reply.Problems[0].Kind == "error" {
+		t.Fatalf("%+v", reply.Problems[0])
+	}
+	text := reply.Text
+	if reply.Odds != nil {
+		for _, f := range reply.Odds.Figures {
+			text += f.Title + "\n" + f.Markup
+		}
+	}
+	return text
+}
+
+func fields(name, text string) map[string]string { return map[string]string{name: text} }
+
+// One session answers them all, so that anything that it wrongly remembered would show.
+func TestAnswers(t *testing.T) {
+	const input = "input n = 1\nshow \"hit\": d6 + n > 4"
+	var s Session
+	for _, c := range []struct {
+		request Request
+		want    string
+	}{
+		{Request{Script: "2d6"}, `title="6/36">16.67%`},
+		{Request{Script: "2d6", View: "at-least"}, `title="21/36">58.33%`},
+		{Request{Script: "2d6", Action: "csv"}, "\n2d6,7,"},
+		{Request{Script: "2d6", Action: "svg"}, "<svg xmlns="},
+		{Request{Script: "2d6", Tally: new(uint64(7))}, "1,000 rolls from seed 7, ±3.1% at 95% confidence</p>"},
+		{Request{Script: "2d6; d12", Numbers: "fractions"}, ">1/12<"},
+		{Request{Script: "40d6", Numbers: "fractions"}, "/13367494538843734067838845976576<"},
+		{Request{Script: "2xd6"}, `title="1/6"`},
+		{Request{Script: "2xd6", Dialect: "dices"}, `title="1/36"`},
+		{Request{Script: "d6!"}, "truncated: "},
+		{Request{Script: "3d1 + 2", Action: "roll"}, "3d1 [1, 1, 1] + 2 = \x1b[1m5"},
+		{Request{Script: "100000d1", Action: "roll"}, "too many dice to list"},
+		{Request{Script: input}, "50.00%"},
+		{Request{Script: input, Inputs: fields("n", " ")}, "50.00%"},
+		{Request{Script: input, Inputs: fields("n", "3")}, "83.33%"},
+		{Request{Script: input, Inputs: fields("n", "-1/2")}, "33.33%"},
+		{Request{Script: input, Inputs: fields("n", "-1..3"), Action: "csv"}, `"hit, n = -1",true,`},
+		{Request{Script: "input a\na", Inputs: fields("a", `"to..fro"`)}, "to..fro"},
+		{Request{Script: `show "<b>": d{"<i>", "&"}`}, "&lt;i&gt;"},
+	} {
+		if got := shown(t, ask(t.Context(), &s, c.request)); !strings.Contains(got, c.want) {
+			t.Errorf("%+v lacks %q:\n%.2000s", c.request, c.want, got)
+		}
+	}
+}
+
+func TestProblems(t *testing.T) {
+	const input = "input n\ninput m = 1\nd6 / n + m"
+	for _, c := range []struct {
+		request Request
+		want    Problem
+	}{
+		{Request{Script: "let bonus = 1\nd6 + bonsu"}, Problem{Message: `unknown name "bonsu"`, Line: 2, Column: 6, Length: 5}},
+		{Request{Script: "def f = 1 / 0\nf"}, Problem{Message: "division by zero", Line: 1, Column: 11, Length: 1, Calls: "in f, called at script:2:1"}},
+		{Request{Script: input}, Problem{Message: "n: this input needs a value", Input: "n"}},
+		{Request{Script: input, Inputs: fields("n", "orc")}, Problem{Message: "n: orc is not a value", Input: "n"}},
+		{Request{Script: input, Inputs: fields("n", "d6")}, Problem{Message: "n: d6 is not a value", Input: "n"}},
+		{Request{Script: input, Inputs: fields("n", "1); (2")}, Problem{Message: "n: 1); (2 is not a value", Input: "n"}},
+		{Request{Script: input, Inputs: fields("n", "5..1")}, Problem{Message: "n: 5..1 is empty", Input: "n"}},
+		{Request{Script: input, Inputs: fields("n", "1..99999")}, Problem{Message: "n: 1..99999 is too large", Input: "n"}},
+		{Request{Script: input, Inputs: map[string]string{"n": "1..40", "m": "1..40"}}, Problem{Message: "m: the ranges have more than 1000 combinations", Input: "m"}},
+		{Request{Script: input, Inputs: fields("n", "-1..1")}, Problem{Message: "division by zero (with n = 0)", Line: 3, Column: 4, Length: 1}},
+	} {
+		reply := ask(t.Context(), new(Session), c.request)
+		if len(reply.Problems) == 0 {
+			t.Errorf("%+v has no problem", c.request)
+			continue
+		}
+		got := reply.Problems[0]
+		if c.want.Kind, c.want.Hint = "error", got.Hint; got != c.want {
+			t.Errorf("%+v\n got %+v\nwant %+v", c.request, got, c.want)
+		}
+	}
+}
+
+func TestLayouts(t *testing.T) {
+	const many = "for n in 1..60 { show d6 + n }"
+	for _, c := range []struct {
+		request        Request
+		figures, shown int
+	}{
+		{Request{Script: "# nothing"}, 0, 0},
+		{Request{Script: "2d6; d12"}, 1, 2},
+		{Request{Script: "2d6; d12", Charts: "apart"}, 2, 2},
+		{Request{Script: "2d6; d12", Tally: new(uint64)}, 2, 2},
+		{Request{Script: many, Charts: "apart"}, mostApart, mostApart},
+	} {
+		odds := ask(t.Context(), new(Session), c.request).Odds
+		if len(odds.Figures) != c.figures || odds.Shown != c.shown {
+			t.Errorf("%+v has %d figures for %d results, want %d for %d", c.request, len(odds.Figures), odds.Shown, c.figures, c.shown)
+		}
+	}
+}
+
+func TestStoppedWorkIsNotRemembered(t *testing.T) {
+	var s Session
+	request := Request{Script: "3d6"}
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	if reply := ask(stopped, &s, request); reply.Odds != nil {
+		t.Error("stopped work gave odds")
+	}
+	if got := shown(t, ask(t.Context(), &s, request)); !strings.Contains(got, "27/216") {
+		t.Errorf("after a stop:\n%s", got)
+	}
+}
+
+func TestEveryExampleRolls(t *testing.T) {
+	names, _ := fs.Glob(examples.Scripts, "*.dice")
+	for _, name := range names {
+		script, _ := fs.ReadFile(examples.Scripts, name)
+		if shown(t, ask(t.Context(), new(Session), Request{Script: string(script), Action: "roll"})) == "" {
+			t.Errorf("%s rolls nothing", name)
+		}
+	}
+}
