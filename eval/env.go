@@ -95,7 +95,7 @@ func (e *Env) Call(name string, args ...Value) (*Program, error) {
 	}
 	c := cached.(*callable)
 	if len(args) != len(c.params) {
-		message := fmt.Sprintf("%s has %d parameters, but the host gave %d arguments", name, len(c.params), len(args))
+		message := fmt.Sprintf("wrong number of arguments for %s: it takes %d, not %d", name, len(c.params), len(args))
 		source := c.program.ir.Main.Source
 		return nil, &ast.Error{Diagnostic: source.Diagnose(ast.Span{End: len(name)}, message, ""), Kind: ast.ErrSyntax}
 	}

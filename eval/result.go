@@ -1,8 +1,10 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/roll"
 )
@@ -15,6 +17,7 @@ type Result struct {
 	// written is the expression of the only output, if every term is a separate
 	// part of it, so that String can put the dice in their places.
 	written ir.At
+	program *compiled
 }
 
 // An Output is one result of a run.
@@ -54,9 +57,9 @@ func (r *Roller) appendOutputs(outputs []Output) []Output {
 	return outputs
 }
 
-func (r *Roller) result() Result {
+func (r *Roller) result(p *Program) Result {
 	m := &r.machine
-	var result Result
+	result := Result{program: p.compiled}
 	var faces []Face
 	if len(m.Shown) == 1 && len(m.Terms) == 1 && len(m.Faces) <= 4 { // most rolls: one allocation in place of three
 		all := new(struct {
@@ -95,6 +98,14 @@ func (r Result) Value() Value {
 		return Value{}
 	}
 	return r.Outputs[len(r.Outputs)-1].Value
+}
+
+// Notes returns the warnings of the program that was rolled.
+func (r Result) Notes() []ast.Diagnostic {
+	if r.program == nil {
+		return nil
+	}
+	return slices.Clone(r.program.notes)
 }
 
 // String returns the run as one line for chat, with each term's dice after it:

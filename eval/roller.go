@@ -88,7 +88,7 @@ func (r *Roller) Roll(ctx context.Context, p *Program, inputs Inputs) (Result, e
 	if err := r.run(ctx, p, inputs, true); err != nil {
 		return Result{}, err
 	}
-	return r.result(), nil
+	return r.result(p), nil
 }
 
 func (r *Roller) run(ctx context.Context, p *Program, inputs Inputs, trace bool) error {

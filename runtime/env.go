@@ -58,9 +58,23 @@ func (e *Env) parse(name, text string) (*ast.File, error) {
 	return grammar.Parse(name, text, grammar.Options{Dialect: e.dialect, MaxSource: limits.Source, MaxNesting: limits.Nesting})
 }
 
+// Dialect returns the dialect that e reads.
+func (e *Env) Dialect() Dialect { return e.dialect }
+
 // Compile compiles text, which may use the given inputs without declaring them.
 func (e *Env) Compile(text string, inputs ...string) (*Program, error) {
 	return e.CompileFile(expressionName, text, inputs...)
+}
+
+// Formula compiles text as a [Formula] that can use e's definitions and functions,
+// under e's limits.
+func (e *Env) Formula(text string) (Formula, error) {
+	file, err := e.parse("<formula>", text)
+	if err != nil {
+		return Formula{}, err
+	}
+	program, err := e.env.CheckFormula(file)
+	return Formula{program}, err
 }
 
 // CompileFile is Compile for the contents of a file, as they were saved. The name

@@ -4,21 +4,15 @@ package runtime
 // unmarshals from JSON or any other text format, and a fault in it is an error at
 // load time. Every name that it does not define is an input.
 //
-// A formula knows the plain language only. To let it call a file of rules, pass
-// its text to [Env.Compile] instead.
+// Unmarshalling knows the plain language and the default limits. For a formula that
+// calls a file of rules, or that comes from a stranger, unmarshal its text and pass
+// that to [Env.Formula].
 //
 // The zero Formula is empty: rolling it is an error, never 0.
 type Formula struct{ program *Program }
 
 // ParseFormula compiles text as a formula.
-func ParseFormula(text string) (Formula, error) {
-	file, err := plain().parse("<formula>", text)
-	if err != nil {
-		return Formula{}, err
-	}
-	program, err := plain().env.CheckFormula(file)
-	return Formula{program}, err
-}
+func ParseFormula(text string) (Formula, error) { return plain().Formula(text) }
 
 // Program returns the formula's program, to roll or to ask the odds of.
 func (f Formula) Program() *Program {

@@ -114,21 +114,36 @@ func NewPlan(count int, sides uint64) Plan {
 	return p
 }
 
+// Chunk returns how many dice to plan at a time, of so many that are left, so that
+// a caller can stop between plans. It is whole batches, so the draws are the same.
+func Chunk(left int, sides uint64) int {
+	const batches = 256
+	if left <= batches {
+		return left
+	}
+	return min(left, batches*NewPlan(left, sides).batch)
+}
+
 // Batch draws the word for the next batch, when so many dice are left, and
 // returns how many dice it holds.
 func (s *Stream) Batch(p *Plan, left int) (word uint64, dice int) {
-	span, dice := p.span, p.batch
-	if left < dice {
-		span, dice = p.end, left
-	}
+	span, dice := p.next(left)
 	return s.Word(span), dice
+}
+
+func (p *Plan) next(left int) (span uint64, dice int) {
+	if left < p.batch {
+		return p.end, left
+	}
+	return p.span, p.batch
 }
 
 // Sum rolls the planned dice, counted from 1, whose total must fit an int64.
 func (s *Stream) Sum(p *Plan) int64 {
 	total := uint64(p.Count)
 	for left := p.Count; left > 0; {
-		word, dice := s.Batch(p, left)
+		span, dice := p.next(left)
+		word := s.Word(span)
 		left -= dice
 		for ; dice > 0; dice-- {
 			var side uint64

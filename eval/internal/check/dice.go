@@ -22,6 +22,9 @@ func (c *checker) dice(e *ast.Dice) ir.Expr {
 	case ast.Listed:
 		c.refuseRolledFace(e)
 		x.Faces = c.items(e.Faces, c.value)
+		if die := namedDie(e, x); die != nil {
+			x.Sides, x.Shift, x.Faces = die.Sides, die.Shift, die.Faces
+		}
 	}
 	for _, mod := range e.Mods {
 		c.modifier(e, x, mod)
@@ -29,6 +32,20 @@ func (c *checker) dice(e *ast.Dice) ir.Expr {
 	x.Lone = e.Count == nil && x.Burst == nil
 	c.checkLiteralTests(e, x)
 	return x
+}
+
+// namedDie returns the die of 5d{coin} or 5d{rune}, which are five of that die
+// rather than five dice that each hold one.
+func namedDie(e *ast.Dice, x *ir.Dice) *ir.Dice {
+	if len(e.Faces) != 1 || e.Faces[0].N != nil {
+		return nil
+	}
+	total, isTotal := x.Faces[0].X.(*ir.Total)
+	if _, isName := e.Faces[0].X.(*ast.Name); !isName || !isTotal {
+		return nil
+	}
+	die, _ := total.X.(*ir.Dice)
+	return die
 }
 
 func (c *checker) valueOr(e ast.Expr, at ir.At, absent int64) ir.Expr {

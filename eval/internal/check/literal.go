@@ -85,7 +85,7 @@ const mostLiteralTests = 64
 // checkLiteralTests refuses a reroll or explosion that does nothing or never stops.
 func (c *checker) checkLiteralTests(e *ast.Dice, x *ir.Dice) {
 	sides, ok := x.Sides.(*ir.Const)
-	if !ok || len(e.Mods) == 0 || e.Sides != nil && literal(e.Sides) == nil || !sides.Value.IsWhole() || val.Sign(sides.Value) <= 0 {
+	if !ok || len(e.Mods) == 0 || e.Die == ast.Listed || e.Sides != nil && literal(e.Sides) == nil || !sides.Value.IsWhole() || val.Sign(sides.Value) <= 0 {
 		return
 	}
 	low, high := val.Int(1+x.Shift), val.Plus(sides.Value, val.Int(x.Shift))

@@ -151,11 +151,15 @@ func (c *checker) given(s *ast.Given) ir.Stmt {
 	return &ir.Given{At: c.at(s), Cond: c.condition(s.Cond)}
 }
 
-func (c *checker) let(s *ast.Let) []ir.Stmt {
-	kind := "let"
-	if s.Mutable {
-		kind = "var"
+func keyword(mutable bool) string {
+	if mutable {
+		return "var"
 	}
+	return "let"
+}
+
+func (c *checker) let(s *ast.Let) []ir.Stmt {
+	kind := keyword(s.Mutable)
 	tuple, written := unparen(s.X).(*ast.Tuple)
 	if !s.Pattern.Tuple || !written {
 		return c.bind(s.Pattern, c.expr(s.X), kind)
@@ -207,7 +211,7 @@ func (c *checker) assign(s *ast.Assign) ir.Stmt {
 		c.refuse(at, "", "cannot assign to %q, which is a def", s.Name.Name)
 	case b == nil:
 		c.unknown(s.Name, "variable")
-	case b.kind == "let" && !b.mutable: // a session's var comes back as a mutable preset
+	case b.kind == "let":
 		c.refuse(at, "declare it with var to change it", "cannot assign to %q, which is a let", s.Name.Name)
 	case !b.mutable:
 		c.refuse(at, "copy it into a var first", "cannot assign to the %s %q", b.kind, s.Name.Name)

@@ -57,7 +57,7 @@ func (c *checker) layer(layer Layer) []ir.Stmt {
 	c.scope = &scope{parent: c.scope, top: true}
 	var body []ir.Stmt
 	for _, preset := range layer.Presets {
-		b := c.declare(&ast.Name{Name: preset.Name}, "let", preset.Mutable)
+		b := c.declare(&ast.Name{Name: preset.Name}, keyword(preset.Mutable), preset.Mutable)
 		value := &ir.Const{At: c.main.At, Value: preset.Value}
 		if b.early = false; preset.Mutable {
 			body = append(body, &ir.Assign{At: value.At, Var: b.v, X: value})

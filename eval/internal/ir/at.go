@@ -51,7 +51,7 @@ type Placeless interface {
 
 // mostCalls bounds the chain of calls in an error, since placing each one
 // costs a pass over the source.
-const mostCalls = 64
+const mostCalls = 2048
 
 // Through adds this call to the chain of an error that came out of it.
 func (c *Call) Through(err error) error {

@@ -15,8 +15,6 @@ package odds
 import (
 	"context"
 	"errors"
-	"math/big"
-	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/pools"
@@ -46,6 +44,8 @@ type Engine struct {
 	// precision is how much any one explosion, loop or recursion may leave
 	// unfollowed: 2^-precision.
 	precision int
+	// onlyIfExact gives up on a loop where it would be truncated.
+	onlyIfExact bool
 	*findings
 }
 
@@ -67,6 +67,7 @@ type findings struct {
 	// These say how the last result was found.
 	figureMethod ir.Method
 	recursed     bool
+	lastWidest   int // the most outcomes of any fork
 }
 
 // A Shown is the odds of one result. Table is nil if they did not fit the budget.
@@ -75,6 +76,8 @@ type Shown struct {
 	Table   *table.Table
 	Method  ir.Method
 	Rounded bool // the outcomes are approximate figures
+
+	show *ir.Show
 }
 
 // SpentAt is the end of the budget, with the place that was being worked on.
@@ -124,90 +127,6 @@ func (e *Engine) hold(bytes int64) error {
 	}
 	e.held += bytes
 	return nil
-}
-
-// Run returns the odds of each result of a program. If the budget ran out, the
-// error says so, and the results are those that were reached.
-func (e *Engine) Run(program *ir.Program, inputs ir.Inputs, args []val.Value) ([]Shown, error) {
-	e.inputs, e.args = inputs, args
-	for {
-		err := e.runMain(program.Main)
-		if err != nil && !Spent(err) {
-			return nil, err
-		}
-		if err == nil {
-			err = e.spent
-		}
-		short := 0
-		for i := range e.shown {
-			s := &e.shown[i]
-			if s.Table == nil {
-				continue
-			}
-			if s.Table.Mass().Cmp(s.Table.Den()) != 0 {
-				s.Method = ir.Truncated
-			}
-			if bits := e.shortfall(s.Table); bits > 0 && err != nil {
-				s.Table = nil
-			} else {
-				short = max(short, bits)
-			}
-		}
-		if short == 0 {
-			return e.tidy(program, err)
-		}
-		e.sharpen(short)
-	}
-}
-
-// shortfall returns how many more bits of precision would bring what a table
-// leaves unfollowed under 10^-12, or 0 if it is.
-func (e *Engine) shortfall(t *table.Table) int {
-	missing := new(big.Int).Sub(t.Den(), t.Mass())
-	if e.Depth != nil || missing.Mul(missing, big.NewInt(1e12)).Cmp(t.Den()) <= 0 {
-		return 0
-	}
-	return missing.BitLen() - t.Den().BitLen() + 3
-}
-
-func (e *Engine) sharpen(bits int) {
-	e.precision += bits
-	e.forget()
-}
-
-// tidy puts the results in lowest terms, unless their denominators count
-// something: the equally likely rolls of the program's dice.
-func (e *Engine) tidy(program *ir.Program, spent error) ([]Shown, error) {
-	countable := !e.recursed
-	ir.Reach(program.Main, func(n ir.Node) {
-		switch n := n.(type) {
-		case *ir.Loop:
-			countable = countable && slices.ContainsFunc(n.Body, shows)
-		case *ir.Given:
-			countable = false
-		case *ir.Dice:
-			countable = countable && n.Burst == nil
-		}
-	})
-	for i := range e.shown {
-		if s := &e.shown[i]; s.Table != nil && !countable {
-			reduced, err := table.Reduce(e.Budget, s.Table)
-			if err == nil {
-				s.Table = reduced
-			} else if !Spent(err) { // any common denominator will do
-				return nil, err
-			}
-		}
-	}
-	return e.shown, spent
-}
-
-func shows(s ir.Stmt) (found bool) {
-	ir.Walk(s, func(n ir.Node) {
-		_, show := n.(*ir.Show)
-		found = found || show
-	})
-	return found
 }
 
 // probeShare is the part of the budget after which a program is worth a probe.

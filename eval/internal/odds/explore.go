@@ -93,6 +93,9 @@ func (run *run) truncate(visits []float64, hopeful bool, spent int64) error {
 		}
 		run.gaveUpOn = true
 	}
+	if run.onlyIfExact {
+		return errTruncating
+	}
 	// A path is lost where it first comes to a node that is cut, which is no likelier
 	// than the visits to that node. So cut the least visited, while those add up to
 	// little enough. They are sorted by their binary exponent.

@@ -213,9 +213,10 @@ func multisets(sources []*pools.View) float64 {
 	return ways
 }
 
-// nearlyAll is how few multisets there must be for each row that is already told
-// apart, for it to be cheaper to see the dice than to go on asking.
-const nearlyAll = 4
+// nearlyAll returns how few multisets there must be for each row that is already
+// told apart, for it to be cheaper to see the dice than to go on asking. The more
+// questions there have been, the more are likely to follow.
+func nearlyAll(asked int) float64 { return float64(max(4, asked*asked)) }
 
 // inquire returns the inquiry that adds a need to the clues that it bears on.
 func (e *Engine) inquire(related []clue, n *need) (*inquiry, error) {
@@ -236,7 +237,7 @@ func (e *Engine) inquire(related []clue, n *need) (*inquiry, error) {
 	for _, asked := range next.questions {
 		sources = e.sourcesOf(sources, asked.Of)
 	}
-	if wholeSource := q.Measure == pools.Faces && len(sources) == 1 && q.Of == sources[0]; n.all || wholeSource || multisets(sources) <= nearlyAll*rows {
+	if wholeSource := q.Measure == pools.Faces && len(sources) == 1 && q.Of == sources[0]; n.all || wholeSource || multisets(sources) <= nearlyAll(earlier)*rows {
 		next.sources = sources
 		for _, source := range sources {
 			next.questions = append(next.questions, pools.Question{Measure: pools.Faces, Of: source})

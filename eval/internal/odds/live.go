@@ -3,8 +3,6 @@ package odds
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/dice/dice/internal/work"
 )
 
 // A slotSet is a set of slots. All those of a region have the same length.
@@ -67,8 +65,7 @@ func (r *region) liveAfter(pc int, set slotSet) {
 	}
 }
 
-// analyse finds the live slots, going backwards until nothing changes, and what
-// follows from them.
+// analyse finds the live slots, and what follows from them.
 func (b *builder) analyse() error {
 	set := b.newSet()
 	size := int64(len(b.code)) * int64(len(set))
@@ -79,23 +76,20 @@ func (b *builder) analyse() error {
 	for pc := range b.code {
 		b.code[pc].liveSet, sets = sets[:len(set)], sets[len(set):]
 	}
-	for changed := true; changed; {
-		if err := b.Budget.Spend(work.Units(4*float64(size) + 200*float64(len(b.code)))); err != nil {
+	// A counter that is only ever added to is live by its own account. Leaving those
+	// reads out at first shows which they are.
+	if slices.ContainsFunc(b.code, func(in instr) bool { return in.adds }) {
+		if err := b.findLive(set, false); err != nil {
 			return err
 		}
-		changed = false
-		for pc := len(b.code) - 1; pc >= 0; pc-- {
-			in := &b.code[pc]
-			b.liveAfter(pc, set)
-			for _, u := range in.x.uses {
-				set.add(u.slot)
+		for pc := range b.code {
+			if in := &b.code[pc]; in.adds {
+				in.faint = !b.code[pc+1].liveSet.has(in.slot)
 			}
-			if in.op == opShow {
-				set.add(b.resultSlot)
-			}
-			changed = changed || !slices.Equal(set, in.liveSet)
-			copy(in.liveSet, set)
 		}
+	}
+	if err := b.findLive(set, true); err != nil {
+		return err
 	}
 	for pc := range b.code {
 		b.findSeen(pc, set)
@@ -107,6 +101,31 @@ func (b *builder) analyse() error {
 		l.counters = b.accumulators(l.start, l.end)
 	}
 	return b.describeSummaries()
+}
+
+// findLive goes backwards through the code until no set of live slots grows.
+func (b *builder) findLive(set slotSet, counters bool) error {
+	for changed := true; changed; {
+		if err := b.Budget.Spend(int64(len(b.code)) * (200 + 4*int64(len(set)))); err != nil {
+			return err
+		}
+		changed = false
+		for pc := len(b.code) - 1; pc >= 0; pc-- {
+			in := &b.code[pc]
+			b.liveAfter(pc, set)
+			for _, u := range in.x.uses {
+				if counters || !in.adds || u.slot != in.slot || b.code[pc+1].liveSet.has(in.slot) {
+					set.add(u.slot)
+				}
+			}
+			if in.op == opShow {
+				set.add(b.resultSlot)
+			}
+			changed = changed || !slices.Equal(set, in.liveSet)
+			copy(in.liveSet, set)
+		}
+	}
+	return nil
 }
 
 func (b *builder) findSeen(pc int, after slotSet) {

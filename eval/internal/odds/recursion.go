@@ -50,8 +50,9 @@ func (s signal) Error() string { return string(s) }
 func (signal) Placeless() {}
 
 const (
-	errCut     signal = "a recursion was cut where a certain value is needed"
-	errTooDeep signal = "the calls are too deep"
+	errCut        signal = "a recursion was cut where a certain value is needed"
+	errTruncating signal = "a loop would be truncated"
+	errTooDeep    signal = "the calls are too deep"
 )
 
 // stackPerNode is more than the Go frames for evaluating any one node, and

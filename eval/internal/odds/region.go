@@ -40,6 +40,7 @@ type instr struct {
 	slot    int
 	target  int
 	adds    bool // it only adds to or subtracts from its slot
+	faint   bool // it adds to a slot whose value nothing else will read
 	back    bool // it jumps back, for another turn
 	label   code
 	shown   *function
@@ -78,7 +79,8 @@ type builder struct {
 	// region, so that tail calls are jumps. It is nil if they are calls.
 	entries map[*ir.Func]int
 	tails   []tailCall
-	err     error // the first that a region within this one gave
+	only    *ir.Show // the one result that is wanted, or nil for all
+	err     error    // the first that a region within this one gave
 }
 
 type tailCall struct {
@@ -239,7 +241,13 @@ func (b *builder) loopStmt(s *ir.Loop) {
 }
 
 func (b *builder) show(s *ir.Show) {
-	in := instr{op: opShow, at: s, label: b.expr(s.Label), shown: b.inline(s.X)}
+	in := instr{op: opShow, at: s, label: b.expr(s.Label)}
+	if b.only != nil && b.only.Label != s.Label {
+		in.x = in.label
+		b.emit(in)
+		return
+	}
+	in.shown = b.inline(s.X)
 	// The result gets a copy of the state, so nothing that it reads need be seen.
 	var captured code
 	captured, in.slots = b.captures(in.shown.captured)

@@ -7,6 +7,7 @@ import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/internal/table"
 	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/work"
 )
 
 // An observation is the distribution of a result in one state of the top level.
@@ -16,8 +17,10 @@ type observation struct {
 	table  *table.Table // nil if it did not fit the budget
 }
 
-func (e *Engine) runMain(main *ir.Func) error {
+// runMain finds the results of the top level: all of them, or those of one show.
+func (e *Engine) runMain(main *ir.Func, only *ir.Show) error {
 	b := e.newBuilder()
+	b.only, e.shown, e.spent = only, nil, nil
 	b.resultSlot = b.slot(&ir.Var{})
 	b.stmts(main.Body)
 	r, err := b.finishRegion(main)
@@ -51,7 +54,10 @@ func (run *run) observe(node int32, in *instr) error {
 		if err != nil {
 			return err
 		}
-		run.shown = append(run.shown, Shown{Label: label})
+		run.shown = append(run.shown, Shown{Label: label, show: in.at.(*ir.Show)})
+	}
+	if in.shown == nil {
+		return nil
 	}
 	run.figureMethod = ir.Exact
 	r, err := run.callOwn(run.frame, in.shown, in.slots)
@@ -99,16 +105,47 @@ func (run *run) report(visits []big.Int, den *big.Int) error {
 		if visits[i].Sign() != 0 {
 			parts[o.result] = append(parts[o.result], table.Part{Weight: &visits[i], Table: o.table})
 			failed[o.result] = failed[o.result] || o.table == nil
+		} else if parts[o.result] == nil {
+			parts[o.result] = []table.Part{}
 		}
 	}
 	for i := range run.shown {
-		if s := &run.shown[i]; i >= run.observed[0].result && !failed[i] {
-			t, err := table.Mix(run.Budget, parts[i], den)
+		if parts, observed := parts[i]; observed && !failed[i] {
+			t, err := run.mixObserved(parts, den)
 			if err != nil {
 				return err
 			}
-			s.Table = t
+			run.shown[i].Table = t
 		}
 	}
 	return nil
+}
+
+// mixObserved is table.Mix for tables that may be conditional on what their states
+// know. The denominator of such a table divides the weight of its state, and must
+// be cancelled against it, or all of them would pile up in the result's.
+func (run *run) mixObserved(parts []table.Part, den *big.Int) (*table.Table, error) {
+	if len(run.lore.inquiries) == 0 {
+		return table.Mix(run.Budget, parts, den)
+	}
+	shares, dens, common := make([]big.Int, len(parts)), make([]big.Int, len(parts)), big.NewInt(1)
+	var g big.Int
+	for i, p := range parts {
+		words := work.Words(den.BitLen() + common.BitLen() + p.Table.Den().BitLen())
+		if err := run.Budget.Spend((300 + 4*words*words) * int64(4+p.Table.Len()) / 2); err != nil {
+			return nil, err
+		}
+		g.GCD(nil, nil, p.Weight, p.Table.Den())
+		shares[i].Quo(p.Weight, &g)
+		dens[i].Quo(p.Table.Den(), &g)
+		common.Mul(common.Quo(common, g.GCD(nil, nil, common, &dens[i])), &dens[i])
+	}
+	var outcomes table.Builder
+	for i, p := range parts {
+		share := shares[i].Mul(&shares[i], g.Quo(common, &dens[i]))
+		for j, v := range p.Table.Values() {
+			outcomes.Add(v, g.Mul(share, &p.Table.Weights()[j]))
+		}
+	}
+	return outcomes.Table(common.Mul(common, den)), nil
 }

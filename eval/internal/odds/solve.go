@@ -32,6 +32,7 @@ type run struct {
 	ends     []int32
 	observed []observation
 	held     int64
+	widest   int          // the most outcomes of any fork
 	last     *table.Table // whose memory was last counted
 
 	waiting map[*instr]int // how many different unseen draws each has made
@@ -64,6 +65,7 @@ func (e *Engine) solve(r *region, f *frame, within *summary) (result, error) {
 	}
 	out, err := run.from(pc)
 	e.Budget.Release(run.held)
+	e.lastWidest = run.widest
 	return out, err
 }
 
@@ -248,6 +250,7 @@ func (run *run) branchOut(node, pc int, m *move) error {
 		saved[i] = run.slots[slot]
 	}
 	next := make([]int32, t.Len())
+	run.widest = max(run.widest, t.Len())
 	for i, v := range t.Values() {
 		if m.kind == finish {
 			next[i], err = run.node(valueEnd, v)

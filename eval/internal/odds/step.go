@@ -116,6 +116,9 @@ func (run *run) execute(pc int) (m move, err error) {
 		}
 	case opAssign:
 		if m.r, err = in.x.eval(run.frame); err == nil {
+			if in.faint && in.loop != nil && m.r.isNumeric() { // all that still matters is that it can be added to
+				m.r = certain(val.Value{})
+			}
 			return run.assign(in, m.r, in.slot, pc+1, in.eager)
 		}
 	case opReturn:

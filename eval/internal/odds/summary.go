@@ -157,12 +157,19 @@ func (run *run) summarise(s *summary) (r result, ok bool, err error) {
 			slots[slot] = key[i]
 		}
 		r, err := run.solve(run.region, &frame{slots: slots}, s)
-		if err == nil && !run.changesAreNumbers(s, r) {
+		if err == nil && (!run.changesAreNumbers(s, r) || run.multipliesOut(s, r)) {
 			s.disabled = true
 		}
 		return r, err
 	})
 	return r, !s.disabled, err
+}
+
+// multipliesOut reports whether the summary of a loop's body, just solved, has far
+// more outcomes than any one of its forks. Two blows of 20 outcomes each are 40 steps
+// for each state if they are taken in turn, but 400 if they are taken as one.
+func (run *run) multipliesOut(s *summary, r result) bool {
+	return s.body && s.only < 0 && r.d != nil && r.d.breadth() > 2*int64(run.lastWidest)
 }
 
 // changesAreNumbers reports whether starting the accumulators from 0 was harmless,

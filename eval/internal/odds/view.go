@@ -217,12 +217,22 @@ func (b *builder) threshold(x *ir.Fold) (code, bool) {
 		return code{}, false
 	}
 	e, pool, bound := b.Engine, b.expr(measured.Args[0]), b.expr(step.X)
+	const mostLimits = 2
+	var limits []int
 	return join(pool, bound).with(func(f *frame) (result, error) {
 		var both [2]result
 		if got, err := evalAll(f, []code{pool, bound}, both[:0]); err != nil || len(got) < 2 {
 			return unfollowed(), err
 		}
+		// Each limit is a question of its own, so a bound that varies gets none.
 		limit := decidedAt(step.Op, both[1])
+		if !slices.Contains(limits, limit) {
+			if len(limits) == mostLimits {
+				limit = 0
+			} else {
+				limits = append(limits, limit)
+			}
+		}
 		r, err := e.bind(both[0], func(p val.Value) (result, error) { return e.measure(f, measured.Fn, p, limit) })
 		if err != nil {
 			return r, measured.Error(err)

@@ -47,13 +47,14 @@ const stackPerNode = 160
 
 type compiler struct {
 	*Code
-	fn      *function
-	cost    int64 // of what has been compiled since the last charge
-	funcs   map[*ir.Func]*function
-	queue   []*function
-	globals []int // the slots of the top level that defs read
-	inSum   bool  // compiling the general path of a Sum, whose parts need no quick one
-	meter   *rule.Meter
+	fn         *function
+	cost       int64 // of what has been compiled since the last charge
+	statements int
+	funcs      map[*ir.Func]*function
+	queue      []*function
+	globals    []int // the slots of the top level that defs read
+	inSum      bool  // compiling the general path of a Sum, whose parts need no quick one
+	meter      *rule.Meter
 	// A term is settled for its Sum and then for its general path.
 	lastSettled *ir.Dice
 	lastSetting *ir.Setting
@@ -76,16 +77,13 @@ func Compile(program *ir.Program, limits *rule.Limits) *Code {
 	c.main.restartable()
 	if body := program.Main.Body; len(body) == 1 {
 		if show, ok := body[0].(*ir.Show); ok {
-			if sum := c.sum(show.X); sum != nil && sum.dice <= quickDice && int64(sum.dice)+c.main.cost <= limits.Steps {
+			if sum := c.sum(show.X); sum != nil && int64(sum.dice)+c.main.cost <= limits.Steps {
 				c.Sum = sum
 			}
 		}
 	}
 	return c.Code
 }
-
-// quickDice bounds a Sum that is rolled with no look at the context: about 20 µs.
-const quickDice = 10_000
 
 func (c *compiler) function(fn *function) {
 	c.fn, c.cost = fn, 1

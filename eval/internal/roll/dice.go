@@ -2,6 +2,7 @@ package roll
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
@@ -112,20 +113,17 @@ func (t *diceTerm) roll(m *Machine) val.Value {
 	return v
 }
 
-func (th throw) all() val.Value {
+func (th *throw) all() val.Value {
 	m, n := th.m, th.s.Count
 	first, faces := len(m.dice), len(m.pending)
-	if sides, small := th.s.Sides.Int64(); small && n > 0 && plain(th.Dice) && !m.Scripted {
-		m.count(th.Dice, n)
-		plan := random.NewPlan(n, uint64(sides))
-		if !m.tracing && th.tail.onlyAdds() && th.Clamps == nil && sides < sumReach/int64(n) {
-			return val.Int(m.Stream.Sum(&plan) + th.Shift*int64(n))
+	if sides, small := th.s.Sides.Int64(); small && plain(th.Dice) && !m.Scripted {
+		if m.rolled+n > m.Limits.Dice {
+			m.fail(th.Dice, m.Limits.TooManyDice())
 		}
-		m.ints = m.Stream.Append(m.ints[:0], &plan)
-		for _, side := range m.ints { // a clamp runs no code that could disturb these
-			face := val.Int(int64(side) + 1 + th.Shift)
-			th.add(face, face, 0)
+		if !m.tracing && th.tail.onlyAdds() && th.Clamps == nil && float64(sides)*float64(n) < sumReach {
+			return th.sumPlain(n, uint64(sides))
 		}
+		th.addPlain(n, uint64(sides))
 	} else {
 		for range n {
 			th.chain()
@@ -137,8 +135,52 @@ func (th throw) all() val.Value {
 	return th.tail.finish(m, th.s, first, faces)
 }
 
+// nextPlan plans, and pays for, the next of the plain dice that are left.
+func (th *throw) nextPlan(left int, sides uint64) random.Plan {
+	n := random.Chunk(left, sides)
+	th.m.count(th.Dice, n)
+	return random.NewPlan(n, sides)
+}
+
+func (th *throw) sumPlain(n int, sides uint64) val.Value {
+	total := th.Shift * int64(n)
+	for n > 0 {
+		plan := th.nextPlan(n, sides)
+		total, n = total+th.m.Stream.Sum(&plan), n-plan.Count
+	}
+	return val.Int(total)
+}
+
+func (th *throw) addPlain(n int, sides uint64) {
+	m := th.m
+	if n > fewDice {
+		m.dice = slices.Grow(m.dice, n)
+	}
+	for n > 0 {
+		plan := th.nextPlan(n, sides)
+		m.ints, n = m.Stream.Append(m.ints[:0], &plan), n-plan.Count
+		if th.Clamps != nil {
+			for _, side := range m.ints { // a clamp runs no code that could disturb these
+				face := val.Int(int64(side) + 1 + th.Shift)
+				th.add(face, face, 0)
+			}
+			continue
+		}
+		dice, pending := m.dice, m.pending
+		for _, side := range m.ints {
+			face := val.Int(int64(side) + 1 + th.Shift)
+			if dice = append(dice, die{face, int32(len(pending)), 1}); m.tracing {
+				pending = append(pending, Face{Value: face, Rolled: face})
+			}
+		}
+		if m.dice, m.pending = dice, pending; m.tracing {
+			m.countTrace(th.Dice, faceBytes*int64(plan.Count))
+		}
+	}
+}
+
 // add adds a die that was rolled once.
-func (th throw) add(value, rolled val.Value, marks Marks) {
+func (th *throw) add(value, rolled val.Value, marks Marks) {
 	m := th.m
 	if th.Clamps != nil {
 		value = th.clamp(value)
@@ -147,7 +189,7 @@ func (th throw) add(value, rolled val.Value, marks Marks) {
 	m.record(th.Dice, value, rolled, marks)
 }
 
-func (th throw) clamp(value val.Value) val.Value {
+func (th *throw) clamp(value val.Value) val.Value {
 	th.m.step(th.Dice, int64(len(th.Clamps)))
 	value, err := th.Clamp(&th.m.Meter, th.s, value)
 	th.m.check(th.Dice, err)
@@ -159,7 +201,7 @@ func (th throw) clamp(value val.Value) val.Value {
 const suspect = 64
 
 // chain rolls one die, with its explosions.
-func (th throw) chain() {
+func (th *throw) chain() {
 	m, face := th.m, th.rerolled()
 	if th.Burst == nil {
 		th.add(face, face, 0)
@@ -197,7 +239,7 @@ func (th throw) chain() {
 
 // compound adds a chain as one die. In the trace its last roll makes up for a
 // clamp, so that the faces still add up.
-func (th throw) compound(total val.Value, start int) {
+func (th *throw) compound(total val.Value, start int) {
 	m, value := th.m, th.clamp(total)
 	m.dice = append(m.dice, die{value, int32(start), int32(len(m.pending) - start)})
 	if m.tracing && !val.Same(value, total) {
@@ -206,14 +248,14 @@ func (th throw) compound(total val.Value, start int) {
 	}
 }
 
-func (th throw) explodes(face val.Value) bool {
+func (th *throw) explodes(face val.Value) bool {
 	if th.bursts == nil {
 		return val.Same(face, th.Top(th.s))
 	}
 	return th.bursts(th.m, face)
 }
 
-func (th throw) isRerolled(face val.Value) bool {
+func (th *throw) isRerolled(face val.Value) bool {
 	for _, matches := range th.rerolls {
 		if matches(th.m, face) {
 			return true
@@ -223,7 +265,7 @@ func (th throw) isRerolled(face val.Value) bool {
 }
 
 // rerolled returns a face that stands.
-func (th throw) rerolled() val.Value {
+func (th *throw) rerolled() val.Value {
 	face := th.face()
 	for tries := 0; (tries == 0 || !th.Once) && th.isRerolled(face); tries++ {
 		if tries == suspect && th.every(th.isRerolled) {
@@ -235,7 +277,7 @@ func (th throw) rerolled() val.Value {
 	return face
 }
 
-func (th throw) face() val.Value {
+func (th *throw) face() val.Value {
 	m := th.m
 	if th.Sides != nil {
 		m.count(th.Dice, 1)
@@ -268,7 +310,7 @@ func (m *Machine) item(at ir.Node, x expr, cost int64) val.Value {
 const mostProbed = 10_000
 
 // every reports whether all the faces that can come up are known to match.
-func (th throw) every(matches func(val.Value) bool) bool {
+func (th *throw) every(matches func(val.Value) bool) bool {
 	if val.Order(th.s.Sides, val.Int(mostProbed)) > 0 {
 		return false
 	}

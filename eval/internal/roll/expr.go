@@ -15,12 +15,14 @@ func (c *compiler) expr(e ir.Expr) expr {
 
 // plainly compiles e in the way that can show every die.
 func (c *compiler) plainly(e ir.Expr) expr {
-	c.cost++
 	switch e := e.(type) {
 	case *ir.Const:
 		return func(*Machine) val.Value { return e.Value }
 	case *ir.Read:
 		return c.read(e)
+	}
+	c.cost++
+	switch e := e.(type) {
 	case *ir.Input:
 		return c.input(e)
 	case *ir.Arg:
@@ -28,10 +30,13 @@ func (c *compiler) plainly(e ir.Expr) expr {
 	case *ir.Total:
 		return c.total(e)
 	case *ir.Fold:
+		c.cost += int64(len(e.Steps)) / 2
 		return c.fold(e)
 	case *ir.Apply:
+		c.cost += int64(len(e.Args)) / 2
 		return c.apply(e)
 	case *ir.Call:
+		c.cost += int64(len(e.Args)) / 2
 		return c.call(e)
 	case *ir.Block:
 		body := c.stmts(e.Body)
@@ -81,48 +86,6 @@ func (c *compiler) read(e *ir.Read) expr {
 	}
 }
 
-// An operand is an expression that is often a constant or a variable. Those are
-// read in place, which is much quicker than calling a closure.
-type operand struct {
-	general expr
-	slot    int // negative for a constant
-	value   val.Value
-}
-
-func (c *compiler) operand(e ir.Expr) *operand {
-	x := e
-	if total, ok := e.(*ir.Total); ok && !total.Optional {
-		x = total.X
-	}
-	switch x := x.(type) {
-	case *ir.Const:
-		if x.Value.Kind() != val.KindPool {
-			return &operand{slot: -1, value: x.Value}
-		}
-	case *ir.Read:
-		if !x.Var.Global {
-			return &operand{slot: c.slot(x.Var), general: c.expr(e)}
-		}
-	}
-	return &operand{slot: -1, general: c.expr(e)}
-}
-
-// peek returns the operand if it is a machine integer that is there to be read.
-func (o *operand) peek(m *Machine) (int64, bool) {
-	if o.slot >= 0 {
-		return m.stack[m.base+o.slot].Int64()
-	}
-	n, ok := o.value.Int64()
-	return n, ok && o.general == nil
-}
-
-func (o *operand) get(m *Machine) val.Value {
-	if o.general == nil {
-		return o.value
-	}
-	return o.general(m)
-}
-
 func (c *compiler) input(e *ir.Input) expr {
 	var fallback expr
 	if e.Default != nil {
@@ -170,100 +133,6 @@ func (m *Machine) total(at ir.Node, pool val.Value, form form) val.Value {
 	return total
 }
 
-func (m *Machine) operate(step *ir.Step, a, b val.Value) val.Value {
-	v, err := step.Op.Apply(&m.Meter, a, b)
-	if err != nil {
-		m.fail(step, err)
-	}
-	return v
-}
-
-func (c *compiler) fold(e *ir.Fold) expr {
-	first := c.operand(e.First)
-	if len(e.Steps) == 1 {
-		return binary(&e.Steps[0], first, c.operand(e.Steps[0].X))
-	}
-	operands := make([]*operand, len(e.Steps))
-	for i, step := range e.Steps {
-		operands[i] = c.operand(step.X)
-	}
-	c.cost += int64(len(operands)) / 2
-	return func(m *Machine) val.Value {
-		v := first.get(m)
-		for i, operand := range operands {
-			v = m.operate(&e.Steps[i], v, operand.get(m))
-		}
-		return v
-	}
-}
-
-func binary(step *ir.Step, x, y *operand) expr {
-	if step.Op != rule.Add {
-		return func(m *Machine) val.Value { return m.operate(step, x.get(m), y.get(m)) }
-	}
-	return func(m *Machine) val.Value {
-		i, ok := x.peek(m)
-		a := val.Int(i)
-		if !ok {
-			a = x.get(m)
-			i, ok = a.Int64()
-		}
-		if j, small := y.peek(m); ok && small {
-			if sum, ok := val.AddInt64(i, j); ok {
-				return val.Int(sum)
-			}
-		}
-		return m.operate(step, a, y.get(m))
-	}
-}
-
-// cond compiles an expression that must give a boolean.
-func (c *compiler) cond(e ir.Expr) cond {
-	switch e := e.(type) {
-	case *ir.Logic:
-		operands := make([]cond, len(e.Operands))
-		for i, x := range e.Operands {
-			operands[i] = c.cond(x)
-		}
-		return func(m *Machine) bool {
-			for _, holds := range operands {
-				if holds(m) != e.And {
-					return !e.And
-				}
-			}
-			return e.And
-		}
-	case *ir.Fold:
-		if step := &e.Steps[0]; len(e.Steps) == 1 && step.Op.IsComparison() {
-			return comparison(step, c.operand(e.First), c.operand(step.X))
-		}
-	}
-	x := c.expr(e)
-	return func(m *Machine) bool {
-		holds, err := rule.Truth(x(m))
-		if err != nil {
-			m.fail(e, err)
-		}
-		return holds
-	}
-}
-
-func comparison(step *ir.Step, x, y *operand) cond {
-	op := step.Op
-	return func(m *Machine) bool {
-		i, ok := x.peek(m)
-		a := val.Int(i)
-		if !ok {
-			a = x.get(m)
-			i, ok = a.Int64()
-		}
-		if j, small := y.peek(m); ok && small {
-			return op.HoldsInts(i, j)
-		}
-		return m.operate(step, a, y.get(m)) == val.Bool(true)
-	}
-}
-
 func (c *compiler) apply(e *ir.Apply) expr {
 	if e.Fn == rule.Size {
 		if filter, ok := e.Args[0].(*ir.Filter); ok {
@@ -290,49 +159,6 @@ func (m *Machine) pushAll(list []expr) (base int) {
 		m.stack = append(m.stack, v)
 	}
 	return base
-}
-
-func (c *compiler) call(e *ir.Call) expr {
-	fn, args := c.callee(e.Func), make([]*operand, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = c.operand(arg)
-	}
-	return func(m *Machine) val.Value {
-		memory, base := m.mark(), len(m.stack)
-		m.push(fn.size)
-		for i, arg := range args {
-			v := arg.get(m)
-			m.stack[base+i] = v
-		}
-		if m.depth += fn.stack + valueBytes*fn.size; len(m.calls) >= m.Limits.Calls || m.depth > shallow {
-			m.checkDepth(e)
-		}
-		caller := m.base
-		m.base, m.calls = base, append(m.calls, e)
-		m.step(fn, fn.cost)
-		v, _ := fn.run(m)
-		m.base, m.calls, m.stack = caller, m.calls[:len(m.calls)-1], m.stack[:base]
-		if m.depth -= fn.stack + valueBytes*fn.size; m.Bytes != memory.bytes {
-			m.release(memory, v.Bytes())
-		}
-		return v
-	}
-}
-
-const (
-	valueBytes = 16
-	shallow    = 64 << 10 // bytes of stack that are not worth counting
-)
-
-func (m *Machine) checkDepth(call *ir.Call) {
-	switch {
-	case len(m.calls) >= m.Limits.Calls:
-		m.fail(call, m.Limits.TooManyCalls())
-	case m.depth > rule.MaxStack:
-		m.fail(call, rule.ErrStack)
-	case m.Bytes+int64(m.depth) > m.Limits.Memory:
-		m.fail(call, m.Limits.TooMuchMemory())
-	}
 }
 
 func (c *compiler) figure(e *ir.Figure) expr {

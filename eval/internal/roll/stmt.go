@@ -37,6 +37,9 @@ func (c *compiler) stmts(body []ir.Stmt) stmt {
 }
 
 func (c *compiler) stmt(s ir.Stmt) stmt {
+	if c.statements++; c.statements%2 == 0 { // a statement by itself is half a step
+		c.cost++
+	}
 	switch s := s.(type) {
 	case *ir.Assign:
 		return c.assign(s)
@@ -95,6 +98,15 @@ func (c *compiler) ifStmt(s *ir.If) stmt {
 		arms[i] = arm{c.cond(a.Cond), c.branch(a.Body)}
 	}
 	otherwise := c.branch(s.Else)
+	if len(arms) == 1 {
+		holds, run := arms[0].holds, arms[0].run
+		return func(m *Machine) (val.Value, signal) {
+			if holds(m) {
+				return run(m)
+			}
+			return otherwise(m)
+		}
+	}
 	return func(m *Machine) (val.Value, signal) {
 		for _, arm := range arms {
 			if arm.holds(m) {

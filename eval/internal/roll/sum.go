@@ -26,9 +26,10 @@ type sumTerm struct {
 	factor    int64
 }
 
-// Bounds on a Sum: its results stay far from overflow, and a term that must be
-// sorted is short enough to need no meter.
+// Bounds on a Sum: its results stay far from overflow, and it is short enough, even
+// where a term must be sorted, to need no look at the context.
 const (
+	sumDice   = 10_000
 	sumReach  = 1 << 60
 	sumSorted = 64
 )
@@ -44,7 +45,7 @@ func (c *compiler) sum(e ir.Expr) *Sum {
 		return nil
 	}
 	var s Sum
-	if !c.addTo(&s, e, 1) || s.dice == 0 || s.dice > c.limits.Dice || s.reach > sumReach {
+	if !c.addTo(&s, e, 1) || s.dice == 0 || s.dice > min(c.limits.Dice, sumDice) || s.reach > sumReach {
 		return nil
 	}
 	return new(s)
@@ -108,12 +109,22 @@ func (c *compiler) quickly(e ir.Expr, sum *Sum) expr {
 	c.inSum = true
 	general := c.plainly(e)
 	c.inSum = false
+	c.cost += int64(sum.dice) / 2
+	limit := c.limits.Dice - sum.dice
+	if t := &sum.terms[0]; len(sum.terms) == 1 && t.factor == 1 && t.high-t.low == sum.dice {
+		return func(m *Machine) val.Value {
+			if m.careful || m.rolled > limit {
+				return general(m)
+			}
+			m.rolled += sum.dice
+			return val.Int(sum.constant + m.Stream.Sum(&t.plan))
+		}
+	}
 	return func(m *Machine) val.Value {
-		if m.careful || m.rolled+sum.dice > m.Limits.Dice {
+		if m.careful || m.rolled > limit {
 			return general(m)
 		}
 		m.rolled += sum.dice
-		m.step(e, int64(sum.dice))
 		return sum.Roll(m)
 	}
 }

@@ -135,11 +135,16 @@ const fewDice = 12
 // sort sorts dice, lowest first. A long sort pays as it goes, so that it can be
 // canceled.
 func (m *Machine) sort(at ir.Node, dice []die) {
-	if len(dice) <= fewDice && !slices.ContainsFunc(dice, func(d die) bool { return d.value.Bytes() > 0 }) {
+	if len(dice) <= fewDice && !slices.ContainsFunc(dice, func(d die) bool { _, small := d.value.Int64(); return !small }) {
 		for i := 1; i < len(dice); i++ {
-			for j := i; j > 0 && val.Order(dice[j-1].value, dice[j].value) > 0; j-- {
-				dice[j-1], dice[j] = dice[j], dice[j-1]
+			d, j := dice[i], i
+			for n, _ := d.value.Int64(); j > 0; j-- {
+				if before, _ := dice[j-1].value.Int64(); before <= n {
+					break
+				}
+				dice[j] = dice[j-1]
 			}
+			dice[j] = d
 		}
 		return
 	}
@@ -192,6 +197,7 @@ func (m *Machine) pool(at ir.Node, dice []die) val.Value {
 	m.sort(at, dice)
 	runs := make([]val.Run, 0, min(len(dice), fewDice))
 	for _, d := range dice {
+		m.step(at, 1)
 		if last := len(runs) - 1; last >= 0 && val.Same(runs[last].Face, d.value) {
 			runs[last].Count++
 		} else {

@@ -1,0 +1,143 @@
+package odds
+
+import (
+	"errors"
+	"math/big"
+	"slices"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/internal/table"
+	"github.com/dice/dice/internal/val"
+)
+
+// Run returns the odds of each result of a program. If the budget ran out, the
+// error says so, and the results are those that were reached.
+func (e *Engine) Run(program *ir.Program, inputs ir.Inputs, args []val.Value) ([]Shown, error) {
+	e.inputs, e.args = inputs, args
+	shown, spent := e.runPrecisely(program.Main, nil)
+	if spent != nil && !Spent(spent) {
+		return nil, spent
+	}
+	if err := e.improve(program.Main, shown); err != nil {
+		return nil, err
+	}
+	if err := e.tidy(program, shown); err != nil {
+		return nil, err
+	}
+	return shown, spent
+}
+
+// runPrecisely runs the top level, at a finer precision if too much remains.
+func (e *Engine) runPrecisely(main *ir.Func, only *ir.Show) ([]Shown, error) {
+	for {
+		err := e.runMain(main, only)
+		if err == nil {
+			err = e.spent
+		}
+		short := 0
+		for i := range e.shown {
+			s := &e.shown[i]
+			if s.Table == nil {
+				continue
+			}
+			if s.Table.Mass().Cmp(s.Table.Den()) != 0 {
+				s.Method = ir.Truncated
+			}
+			if bits := e.shortfall(s.Table); bits > 0 && err != nil {
+				s.Table = nil
+			} else {
+				short = max(short, bits)
+			}
+		}
+		if short == 0 {
+			return e.shown, err
+		}
+		e.precision += short
+		e.forget()
+	}
+}
+
+// mostRetried bounds the shows that improve runs by themselves.
+const mostRetried = 8
+
+// improve tries each truncated result again by itself. A top-level loop that counts
+// its rounds for one result has no end of states, but another result, such as who
+// wins, does not need the count and can be exact.
+func (e *Engine) improve(main *ir.Func, shown []Shown) error {
+	if !slices.ContainsFunc(main.Body, hasWhile) || !slices.ContainsFunc(shown, func(s Shown) bool { return s.show.Label != shown[0].show.Label }) {
+		return nil
+	}
+	var tried []ir.Expr
+	for _, s := range shown {
+		if s.Method != ir.Truncated || s.Rounded || slices.Contains(tried, s.show.Label) || len(tried) == mostRetried {
+			continue
+		}
+		tried = append(tried, s.show.Label)
+		e.onlyIfExact = true
+		alone, err := e.runPrecisely(main, s.show)
+		if Spent(err) || errors.Is(err, errTruncating) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		for i, better := range alone[:min(len(alone), len(shown))] {
+			if better.Table != nil && better.Method == ir.Exact {
+				shown[i] = better
+			}
+		}
+	}
+	return nil
+}
+
+func hasWhile(s ir.Stmt) (found bool) {
+	ir.Walk(s, func(n ir.Node) {
+		loop, ok := n.(*ir.Loop)
+		found = found || ok && loop.Tail == nil
+	})
+	return found
+}
+
+// shortfall returns how many more bits of precision would bring what a table
+// leaves unfollowed under 10^-12, or 0 if it is.
+func (e *Engine) shortfall(t *table.Table) int {
+	missing := new(big.Int).Sub(t.Den(), t.Mass())
+	if e.Depth != nil || missing.Mul(missing, big.NewInt(1e12)).Cmp(t.Den()) <= 0 {
+		return 0
+	}
+	return missing.BitLen() - t.Den().BitLen() + 3
+}
+
+// tidy puts the results in lowest terms, unless their denominators count
+// something: the equally likely rolls of the program's dice.
+func (e *Engine) tidy(program *ir.Program, shown []Shown) error {
+	countable := !e.recursed
+	ir.Reach(program.Main, func(n ir.Node) {
+		switch n := n.(type) {
+		case *ir.Loop:
+			countable = countable && slices.ContainsFunc(n.Body, shows)
+		case *ir.Given:
+			countable = false
+		case *ir.Dice:
+			countable = countable && n.Burst == nil
+		}
+	})
+	for i := range shown {
+		if s := &shown[i]; s.Table != nil && !countable {
+			reduced, err := table.Reduce(e.Budget, s.Table)
+			if err == nil {
+				s.Table = reduced
+			} else if !Spent(err) { // any common denominator will do
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func shows(s ir.Stmt) (found bool) {
+	ir.Walk(s, func(n ir.Node) {
+		_, show := n.(*ir.Show)
+		found = found || show
+	})
+	return found
+}

@@ -1,0 +1,55 @@
+package roll
+
+import (
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/val"
+)
+
+func (c *compiler) call(e *ir.Call) expr {
+	fn := c.callee(e.Func)
+	constants, _ := ir.Constants(e.Args)
+	var args []expr
+	if constants == nil {
+		args = c.exprs(e.Args)
+	}
+	return func(m *Machine) val.Value {
+		memory, base := m.mark(), len(m.stack)
+		m.push(fn.size)
+		for i, v := range constants {
+			m.stack[base+i] = v
+		}
+		for i, arg := range args {
+			v := arg(m)
+			m.stack[base+i] = v
+		}
+		if m.depth += fn.stack + valueBytes*fn.size; len(m.calls) >= m.Limits.Calls || m.depth > shallow {
+			m.checkDepth(e)
+		}
+		caller := m.base
+		m.base, m.calls = base, append(m.calls, e)
+		m.step(fn, fn.cost)
+		v, _ := fn.run(m)
+		m.base, m.calls, m.stack = caller, m.calls[:len(m.calls)-1], m.stack[:base]
+		if m.depth -= fn.stack + valueBytes*fn.size; m.Bytes != memory.bytes {
+			m.release(memory, v.Bytes())
+		}
+		return v
+	}
+}
+
+const (
+	valueBytes = 16
+	shallow    = 64 << 10 // bytes of stack that are not worth counting
+)
+
+func (m *Machine) checkDepth(call *ir.Call) {
+	switch {
+	case len(m.calls) >= m.Limits.Calls:
+		m.fail(call, m.Limits.TooManyCalls())
+	case m.depth > rule.MaxStack:
+		m.fail(call, rule.ErrStack)
+	case m.Bytes+int64(m.depth) > m.Limits.Memory:
+		m.fail(call, m.Limits.TooMuchMemory())
+	}
+}
