@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -99,6 +100,9 @@ func parseArgs(args []string) (*request, error) {
 	if req.help || req.version {
 		return req, nil
 	}
+	if req.command == cmdNone && len(req.words) == 0 && isTerminal(os.Stdin) {
+		req.command = cmdRepl
+	}
 	return req, req.check(given)
 }
 
@@ -106,13 +110,25 @@ func looksLikeFlag(arg string) bool {
 	return len(arg) > 2 && arg[:2] == "--" && 'a' <= arg[2] && arg[2] <= 'z' && !strings.ContainsAny(arg, "0123456789")
 }
 
+// unknownFlag suggests a flag that starts with name, or is all but two letters of it.
 func unknownFlag(name string) error {
-	for i := range flags {
-		if known := flags[i].name; strings.HasPrefix(known, name) || len(name) > 4 && strings.HasPrefix(known, name[:5]) {
-			return usagef("unknown flag %s: did you mean %s?", name, known)
+	for _, f := range flags {
+		same, longest := 0, max(len(name), len(f.name))
+		for same < min(len(name), len(f.name)) && name[same] == f.name[same] {
+			same++
+		}
+		if same == len(name) || same > len("--") && longest-same <= 2+sharedEnd(name[same:], f.name[same:]) {
+			return usagef("unknown flag %s: did you mean %s?", name, f.name)
 		}
 	}
 	return usagef("unknown flag %s", name)
+}
+
+func sharedEnd(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return n
 }
 
 // check refuses flags that would have no effect, or that contradict each other.

@@ -28,16 +28,19 @@ const mostDigits = 1000
 var flags = [...]flag{
 	{"--set", "NAME=VALUE", cmdAll, "give an input; ac=12..20 runs the program for each", (*request).setInput},
 	{"--dialect", "NAME", cmdAll, "standard, or dices for the Dices calculator's syntax", setDialect},
-	{"--format", "NAME", cmdRoll | cmdOdds, "text, json or csv; for odds also markdown, svg or html", func(req *request, v string) (err error) {
-		req.report.Format, err = report.ParseFormat(v)
-		return err
-	}},
+	{"--help", "", cmdAll, "print this help", func(req *request, _ string) error { req.help = true; return nil }},
+	{"--version", "", cmdAll, "print the version", func(req *request, _ string) error { req.version = true; return nil }},
+
 	{"--seed", "N", cmdRoll | cmdOdds | cmdRepl, "the same seed gives the same rolls, everywhere", func(req *request, v string) error {
 		seed, err := strconv.ParseUint(v, 10, 64)
 		if req.seed = &seed; err != nil {
 			return fmt.Errorf("%q is not a whole number from 0 to %d", v, uint64(math.MaxUint64))
 		}
 		return nil
+	}},
+	{"--format", "NAME", cmdRoll | cmdOdds, "text, json or csv; for odds also markdown, svg or html", func(req *request, v string) (err error) {
+		req.report.Format, err = report.ParseFormat(v)
+		return err
 	}},
 	{"--timeout", "D", cmdRoll | cmdOdds, "give up after this long: 500ms, 10s, 2m", func(req *request, v string) (err error) {
 		if req.timeout, err = time.ParseDuration(v); err != nil || req.timeout <= 0 {
@@ -69,9 +72,6 @@ var flags = [...]flag{
 	{"--work", "N", cmdOdds, "the work limit, in operations (10000000000, about 10 s)", func(req *request, v string) error { return setWhole(&req.work, v, 1, math.MaxInt64) }},
 
 	{"-w", "", cmdFmt, "rewrite the files instead of printing them", func(req *request, _ string) error { req.write = true; return nil }},
-
-	{"--help", "", cmdAll, "print this help", func(req *request, _ string) error { req.help = true; return nil }},
-	{"--version", "", cmdAll, "print the version", func(req *request, _ string) error { req.version = true; return nil }},
 }
 
 func flagNamed(name string) *flag {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,14 +59,16 @@ func replaceFile(path, contents string) error {
 	if err != nil {
 		return err
 	}
-	// A rename would succeed even where the file is read-only.
-	old, err := os.OpenFile(path, os.O_WRONLY, 0)
+	info, err := os.Stat(path)
 	if err != nil {
 		return err
 	}
-	info, err := old.Stat()
-	if err = cmp.Or(err, old.Close()); err != nil {
-		return err
+	// A rename would replace these just as readily.
+	if !info.Mode().IsRegular() {
+		return errors.New("it is not an ordinary file")
+	}
+	if info.Mode()&0o222 == 0 {
+		return errors.New("it is read-only")
 	}
 	temp, err := os.CreateTemp(filepath.Dir(path), ".dice-fmt-*")
 	if err != nil {

@@ -46,7 +46,7 @@ func run(args []string) error {
 		return printHelp(req)
 	case req.version:
 		return printVersion()
-	case req.command == cmdRepl, req.command == cmdNone && len(req.words) == 0 && isTerminal(os.Stdin):
+	case req.command == cmdRepl:
 		return runRepl(req)
 	}
 	ctx := interruptible()

@@ -39,10 +39,11 @@ func (req *request) oddsOptions() runtime.OddsOptions {
 func (j *job) odds(ctx context.Context, req *request) (results []report.Result, err error) {
 	opts, progress := req.oddsOptions(), newProgress()
 	defer progress.Clear()
-	if progress != nil {
+	if progress != nil && len(j.points) == 1 {
 		opts.Progress = progress.Odds
 	}
-	for _, p := range j.points {
+	for i, p := range j.points {
+		progress.Show("working out the odds"+p.suffix, float64(i)/float64(len(j.points)))
 		odds, err := j.program.Odds(ctx, p.inputs, &opts)
 		if err != nil {
 			return nil, p.blame(err)

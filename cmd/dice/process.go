@@ -6,13 +6,12 @@ import (
 	"os/signal"
 	goruntime "runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"time"
 )
 
 const (
-	// Listening for a signal starts two threads, which takes as long as many whole
-	// runs. Before that Ctrl-C kills the process, which a shell also reports as 130.
+	// Listening for a signal starts two threads, which a short run should not wait
+	// for. Until then Ctrl-C kills the process, and a shell reports that as 130 too.
 	listenAfter = 20 * time.Millisecond
 	// What cannot be cancelled, such as a read, gets this long after Ctrl-C.
 	interruptGrace = 250 * time.Millisecond
@@ -52,10 +51,11 @@ func collectRarely() {
 
 // allowGarbage sets the pace of the collector, and does so again after its next run.
 func allowGarbage(live uint64) {
-	debug.SetGCPercent(max(int(100*garbageAllowed/max(live, smallestHeap)), 100))
+	percent := max(100*garbageAllowed/max(live, smallestHeap), 100)
+	debug.SetGCPercent(int(percent))
 	goruntime.AddCleanup(new(*int), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(sample)
-		allowGarbage(sample[0].Value.Uint64())
+		var stats goruntime.MemStats // package metrics has the figure, but slows every start
+		goruntime.ReadMemStats(&stats)
+		allowGarbage(100 * stats.NextGC / (100 + percent))
 	}, struct{}{})
 }

@@ -11,37 +11,42 @@ import (
 	"github.com/dice/dice/runtime"
 )
 
-// progressRuns is how many runs pass between looks at the clock.
-const progressRuns = 64
+const (
+	progressRuns = 64       // between updates of the progress line
+	rollBuffer   = 64 << 10 // as much as a pipe holds
+)
 
 func runRoll(ctx context.Context, req *request) error {
 	j, err := load(req)
 	if err != nil {
 		return err
 	}
-	out, size := os.Stdout, 64<<10
-	var progress *report.Progress
-	if isTerminal(out) {
-		size = 1 // the rolls themselves show the progress
-	} else if req.times > 1 {
-		progress = newProgress()
-	}
-	defer progress.Clear()
-	buffer := bufio.NewWriterSize(out, size)
-	writer := report.NewRollWriter(buffer, fitted(req.report, out))
+	progress := newProgress()
+	out, live := bufio.NewWriterSize(progress.Around(os.Stdout), rollBuffer), isTerminal(os.Stdout)
+	writer := report.NewRollWriter(out, fitted(req.report, os.Stdout))
 	r := roller{job: j, dice: req.roller(), traces: writer.Traces()}
-	for i := 0; i < req.times && err == nil; i++ {
+	for i := range req.times {
 		if i%progressRuns == 0 {
-			progress.Show("rolling: %.0f%%", float64(i)/float64(req.times))
+			progress.Show("rolling", float64(i)/float64(req.times))
 		}
 		if err = r.roll(ctx); err == nil && i == req.times-1 && r.dice.Unused() > 0 {
-			err = fmt.Errorf("--faces gives too many faces: the roll used %d of the %d", len(req.faces)-r.dice.Unused(), len(req.faces))
+			err = fmt.Errorf("--faces: too many faces: the dice used %d of the %d", len(req.faces)-r.dice.Unused(), len(req.faces))
+		}
+		if live {
+			progress.Clear() // from here on the rolls themselves show the progress
 		}
 		if err == nil {
 			err = writer.Write(r.run)
 		}
+		if err == nil && live {
+			err = out.Flush()
+		}
+		if err != nil {
+			break
+		}
 	}
-	return cmp.Or(err, buffer.Flush())
+	progress.Clear()
+	return cmp.Or(err, out.Flush())
 }
 
 func (req *request) roller() *runtime.Roller {

@@ -50,7 +50,7 @@ func readSource(path string) (source, error) {
 		if file, err = os.Open(path); err != nil {
 			return source{}, fileError("read", path, err)
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		if info, err := file.Stat(); err == nil && info.IsDir() {
 			return source{}, fmt.Errorf("cannot read %s: it is a folder, not a file", path)
 		}

@@ -20,7 +20,9 @@ const (
 	base       = 1e19
 	baseDigits = 19
 	// Past mostWords, halving a number costs less than it saves.
-	mostWords = 96
+	mostWords = 128
+	// Past mostBits nearly all the work is division, which math/big does as well.
+	mostBits = 1 << 16
 	// Building the table takes about as long as converting leastNumbers with it.
 	leastNumbers = 16
 )
@@ -34,23 +36,24 @@ type Table struct {
 	columns [][]uint64
 }
 
-// A power is 10^digits.
+// A power is 10^digits, which is odd × 2^digits. Dividing by the odd part alone
+// saves three tenths of the work.
 type power struct {
 	digits int
-	value  *big.Int
+	odd    *big.Int
 }
 
 // NewTable returns a table for about so many numbers of up to so many bits. Where
 // that would not pay it is empty, and leaves the work to math/big.
 func NewTable(bitLen, numbers int) *Table {
 	t := &Table{}
-	if bits.UintSize != 64 || bitLen <= 64 || numbers < leastNumbers {
+	if bits.UintSize != 64 || bitLen <= 64 || bitLen > mostBits || numbers < leastNumbers {
 		return t
 	}
 	for bitLen > 64*mostWords {
 		half := power{digits: int(float64(bitLen)*math.Log10(2)/2) + 1}
-		half.value = new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(half.digits)), nil)
-		t.halves, bitLen = append(t.halves, half), half.value.BitLen()
+		half.odd = new(big.Int).Exp(big.NewInt(5), big.NewInt(int64(half.digits)), nil)
+		t.halves, bitLen = append(t.halves, half), half.odd.BitLen()+half.digits
 	}
 	t.words = (bitLen + 63) / 64
 	row := []uint64{1} // 2^(64i), in base B
@@ -78,10 +81,13 @@ func (t *Table) appendHalves(buf []byte, x *big.Int, halves []power) []byte {
 		return t.appendShort(buf, x)
 	}
 	half, rest := halves[0], halves[1:]
-	if x.Cmp(half.value) < 0 {
+	shift := uint(half.digits)
+	top := new(big.Int).Rsh(x, shift)
+	if top.Cmp(half.odd) < 0 {
 		return t.appendHalves(buf, x, rest)
 	}
-	high, low := new(big.Int).QuoRem(x, half.value, new(big.Int))
+	high, low := new(big.Int).QuoRem(top, half.odd, new(big.Int))
+	low.Add(x, top.Lsh(top.Sub(low, top), shift)) // x less high × odd × 2^digits
 	buf = t.appendHalves(buf, high, rest)
 	start := len(buf)
 	buf = t.appendHalves(buf, low, rest)
@@ -117,7 +123,10 @@ func (t *Table) appendShort(buf []byte, x *big.Int) []byte {
 	return append(buf[:start], buf[first:]...)
 }
 
-// dot adds Σ x[i]·column[i] to high:low, giving three words.
+// dot adds Σ x[i]·column[i] to high:low, giving three words. Inlined, its loop
+// would not keep them in registers.
+//
+//go:noinline
 func dot(x []big.Word, column []uint64, high, low uint64) (_, _, _ uint64) {
 	var top, carry uint64
 	column = column[:len(x)]

@@ -43,7 +43,7 @@ func TestEightDigits(t *testing.T) {
 }
 
 func BenchmarkAppend(b *testing.B) {
-	for _, words := range []int{2, 8, 40, mostWords, mostWords + 1, 400, 4000} {
+	for _, words := range []int{2, 8, 40, mostWords, mostWords + 1, 400} {
 		x, table := randomInt(rand.New(rand.NewPCG(1, 2)), 64*words), NewTable(64*words, leastNumbers)
 		var buf []byte
 		b.Run(fmt.Sprintf("words=%d/table", words), func(b *testing.B) {

@@ -44,7 +44,11 @@ func (l layout) fractionRoom() int { return l.width() / 2 }
 func (l layout) percentCell(s *series, w *big.Int) Cell {
 	p := nearest(w, s.den)
 	cell := Cell{Text: percent(w, s.den, l.digits()), Bar: p, y: p}
-	if s.estimated() || !s.exact() && w.Sign() == 0 {
+	switch {
+	case s.exact() || cell.Text[0] == '>' && !s.estimated():
+	case l.fallsShort(s):
+		cell.Text = "≥" + cell.Text
+	case s.estimated() || w.Sign() == 0:
 		cell.Text = "≈" + cell.Text
 	}
 	if l.hover {
@@ -59,6 +63,11 @@ func (l layout) percentCell(s *series, w *big.Int) Cell {
 		}
 	}
 	return cell
+}
+
+// fallsShort reports whether the paths not followed could change a percentage's digits.
+func (l layout) fallsShort(s *series) bool {
+	return scaled(s.remaining.Num(), s.remaining.Denom(), l.digits()+2).Sign() > 0
 }
 
 // chanceCell returns the cell for a weight that has only one.

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"strconv"
 	"strings"
@@ -11,7 +10,7 @@ import (
 
 // writeCSV prints a record for each outcome, with the names that JSON gives its
 // fields. In a cumulative view the chance is named after the view.
-func writeCSV(out *bufio.Writer, results []Result, opts Options) error {
+func writeCSV(out sink, results []Result, opts Options) error {
 	if opts.View == Summary {
 		writeCSVSummary(out, results)
 		return nil
@@ -20,7 +19,7 @@ func writeCSV(out *bufio.Writer, results []Result, opts Options) error {
 	if opts.View.cumulative() {
 		chance += "_" + strings.ReplaceAll(opts.View.String(), "-", "_")
 	}
-	out.WriteString("label,value,text," + chance + ",weight,denominator," + csvMethodHeading)
+	out.print("label,value,text," + chance + ",weight,denominator," + csvMethodHeading)
 	for _, r := range results {
 		s := newStream(r.Odds, opts)
 		start := append(appendCSVText(nil, oneLine(r.Label)), ',')
@@ -54,14 +53,14 @@ func appendCSVMethod(buf []byte, odds *runtime.Odds) []byte {
 }
 
 // writeCSVSummary prints a record for each result and each member of a tuple.
-func writeCSVSummary(out *bufio.Writer, results []Result) {
-	out.WriteString("label,mean,sd,min,q1,median,q3,max,mode,modes," + csvMethodHeading)
+func writeCSVSummary(out sink, results []Result) {
+	out.print("label,mean,sd,min,q1,median,q3,max,mode,modes," + csvMethodHeading)
 	for _, r := range results {
 		s := newSeries(r)
-		out.Write(appendCSVSummary(nil, s))
+		out.print(string(appendCSVSummary(nil, s)))
 		for _, member := range s.members(s.memberNames()) {
 			member.label.base += " of " + s.label.base
-			out.Write(appendCSVSummary(nil, member))
+			out.print(string(appendCSVSummary(nil, member)))
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 )
 
+const othersName = "(others)"
+
 // rows returns the names and the weights of the rows of an axis, in the view.
 func (l layout) rows(a *axis, group []*series) (t Table, weights [][]*big.Int) {
 	weights = make([][]*big.Int, len(group))
@@ -25,7 +27,7 @@ func (l layout) rows(a *axis, group []*series) (t Table, weights [][]*big.Int) {
 		}
 	}
 	if others.Sign() > 0 && !l.View.cumulative() {
-		t.Rows, weights[0] = append(t.Rows, []Cell{{Text: "(others)"}}), append(weights[0], others)
+		t.Rows, weights[0] = append(t.Rows, []Cell{{Text: othersName}}), append(weights[0], others)
 	}
 	numeric := group[0].shape == shapeNumeric
 	if !numeric || !slices.ContainsFunc(t.plot.xs, isFinite) {
@@ -92,11 +94,14 @@ func (l layout) singleTable(s *series) Table {
 
 	t.Columns = append(t.Columns, Column{Name: "chance", plotted: true})
 	if fractions != nil {
-		t.Columns = append(t.Columns, Column{Name: s.fractionHeading()})
+		t.Columns = append(t.Columns, Column{Name: fractionHeading(s)})
 	}
 	t.Columns = append(t.Columns, Column{Bars: true})
 	for i, w := range weights[0] {
 		chance := l.percentCell(s, w)
+		if t.Rows[i][0].Text == othersName { // its bar would dwarf the rest
+			chance.Bar, chance.y = 0, math.NaN()
+		}
 		if t.Rows[i] = append(t.Rows[i], chance); fractions != nil {
 			t.Rows[i] = append(t.Rows[i], Cell{Text: fractions[i]})
 		}
@@ -110,11 +115,11 @@ func (l layout) singleTable(s *series) Table {
 	return t
 }
 
-func (s *series) fractionHeading() string {
-	if s.estimated() {
-		return "rolls"
+func fractionHeading(group ...*series) string {
+	if slices.ContainsFunc(group, func(s *series) bool { return !s.estimated() }) {
+		return "fraction"
 	}
-	return "fraction"
+	return "rolls"
 }
 
 // sideBySide has a column for each series of numbers. If their scales differ so

@@ -40,12 +40,22 @@ func (s *series) spread() (sp spread) {
 type figures struct{ mean, sd, min, max Cell }
 
 func (l layout) figures(s *series) figures {
-	f := figures{min: l.valueCell(s, s.values[0]), max: l.valueCell(s, s.values[len(s.values)-1])}
+	f := figures{min: l.landmark(s, "≤", s.values[0]), max: l.landmark(s, "≥", s.values[len(s.values)-1])}
 	if d, ok := s.dist(); ok {
 		f.mean = l.figureCell(s, d.Mean())
 		f.sd.Text = s.about() + decimalText(squareRoot(d.Variance(), l.digits()), l.digits())
 	}
 	return f
+}
+
+// landmark returns the cell for a quartile or the like. If the odds are not exact,
+// a mark says how the true one relates to it.
+func (l layout) landmark(s *series, mark string, v runtime.Value) Cell {
+	cell := l.valueCell(s, v)
+	if !s.exact() {
+		cell.Text = mark + strings.TrimPrefix(cell.Text, "≈")
+	}
+	return cell
 }
 
 // figureLine returns the figures of a series that has a table to itself.
@@ -55,7 +65,8 @@ func (l layout) figureLine(s *series) string {
 	if exact := f.mean.Exact; strings.Contains(exact, "/") && (l.All || len(exact) <= l.width()/3) {
 		f.mean.Text += " (" + exact + ")"
 	}
-	line := "mean " + f.mean.Text + ", sd " + f.sd.Text + ", range " + f.min.Text + ".." + f.max.Text
+	low, high := l.valueCell(s, s.values[0]), l.valueCell(s, s.values[len(s.values)-1])
+	line := "mean " + f.mean.Text + ", sd " + f.sd.Text + ", range " + low.Text + ".." + high.Text
 	switch s.odds.Method() {
 	case runtime.Truncated:
 		line += " as far as it was followed"
@@ -86,7 +97,7 @@ func (l layout) summaryTable(group []*series) Table {
 	}
 	for i, s := range group {
 		f, sp := l.figures(s), s.spread()
-		low, median, high := l.valueCell(s, sp.quartiles[0]), l.valueCell(s, sp.quartiles[1]), l.valueCell(s, sp.quartiles[2])
+		low, median, high := l.landmark(s, "≈", sp.quartiles[0]), l.landmark(s, "≈", sp.quartiles[1]), l.landmark(s, "≈", sp.quartiles[2])
 		t.Rows[i] = append(t.Rows[i], f.mean, f.sd, f.min, low, median, high, f.max, l.modeCell(s, sp.modes))
 		t.plot.boxes = append(t.plot.boxes, box{f.min.y, low.y, median.y, high.y, f.max.y, f.mean.y})
 	}
@@ -98,7 +109,7 @@ func (l layout) modeCell(s *series, modes []runtime.Value) Cell {
 	const mostModes = 3
 	switch {
 	case len(modes) <= mostModes || l.All:
-		return Cell{Text: joinEach(modes, func(v runtime.Value) string { return l.valueCell(s, v).Text }, ", ")}
+		return Cell{Text: joinEach(modes, func(v runtime.Value) string { return l.landmark(s, "≈", v).Text }, ", ")}
 	case len(modes) == len(s.values):
 		return Cell{Text: "all tie"}
 	default:

@@ -100,7 +100,7 @@ func (l layout) gridTables(g *grid) []Table {
 
 // loneCell returns a certain value so that it can be compared with its neighbours.
 func (l layout) loneCell(s *series) Cell {
-	if x, ok := s.values[0].Rat(); ok && !x.IsInt() && s.exact() && !l.All {
+	if x, _ := s.values[0].Rat(); s.isFraction() && !l.All {
 		return l.figureCell(s, x)
 	}
 	return l.valueCell(s, s.values[0])

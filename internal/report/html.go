@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	_ "embed"
 	"fmt"
@@ -23,12 +22,12 @@ func escape(s string) string {
 }
 
 // writeHTML prints a page that needs nothing else, and is allowed to load nothing.
-func writeHTML(out *bufio.Writer, tables []Table, opts Options) {
+func writeHTML(out sink, tables []Table, opts Options) {
 	title := printable(opts.Title)
 	if len(tables) > 0 {
 		title = cmp.Or(title, tables[0].Title)
 	}
-	fmt.Fprintf(out, `<!DOCTYPE html>
+	out.print(fmt.Sprintf(`<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -39,18 +38,18 @@ func writeHTML(out *bufio.Writer, tables []Table, opts Options) {
 %s</style>
 </head>
 <body>
-`, escape(shorten(cmp.Or(title, "Odds"), longestText)), pageStyle)
+`, escape(shorten(cmp.Or(title, "Odds"), longestText)), pageStyle))
 	if opts.Title != "" {
-		out.WriteString("<h1>" + escape(title) + "</h1>\n")
+		out.print("<h1>" + escape(title) + "</h1>\n")
 	}
 	for _, t := range tables {
-		out.WriteString("<section>\n")
+		out.print("<section>\n")
 		if t.Title != "" {
-			out.WriteString("<h2>" + escape(t.Title) + "</h2>\n")
+			out.print("<h2>" + escape(t.Title) + "</h2>\n")
 		}
-		out.WriteString(t.Chart() + t.HTML() + "</section>\n")
+		out.print(t.Chart() + t.HTML() + "</section>\n")
 	}
-	out.WriteString("</body>\n</html>\n")
+	out.print("</body>\n</html>\n")
 }
 
 // HTML returns the table, its notes and no title as elements to put in a page.

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
 	"math"
 	"math/big"
@@ -12,21 +11,21 @@ import (
 )
 
 // writeJSON prints one object, with a line for each outcome.
-func writeJSON(out *bufio.Writer, results []Result, opts Options) error {
-	out.WriteString(`{"results": [`)
+func writeJSON(out sink, results []Result, opts Options) error {
+	out.print(`{"results": [`)
 	for i, r := range results {
 		if i > 0 {
-			out.WriteString(", ")
+			out.print(", ")
 		}
 		s := newStream(r.Odds, opts)
-		out.Write(appendJSONHead(out.AvailableBuffer(), r, s))
+		out.print(string(appendJSONHead(nil, r, s)))
 		if err := s.write(out, s.appendJSON); err != nil {
 			return err
 		}
-		out.WriteString("\n  ]\n}")
+		out.print("\n  ]\n}")
 	}
-	_, err := out.WriteString("]}\n")
-	return err
+	out.print("]}\n")
+	return nil
 }
 
 func appendJSONHead(buf []byte, r Result, s *stream) []byte {

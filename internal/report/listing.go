@@ -4,7 +4,6 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/dice/dice/runtime"
 )
@@ -44,12 +43,14 @@ func (l layout) booleanTable(group []*series) Table {
 	t.Columns = append(t.Columns, Column{plotted: true}, Column{}, Column{Left: true})
 	t.plot.yName, t.plot.percent, t.plot.whole = "chance", true, true
 	if len(group) > 1 {
-		t.Columns[1].Name, t.Columns[2].Name = "chance", group[0].fractionHeading()
+		t.Columns[1].Name, t.Columns[2].Name = "chance", fractionHeading(group...)
 		t.Columns = append(t.Columns, Column{Bars: true})
 	}
+	const otherColumns = 44
+	room := max(min(l.fractionRoom(), l.width()-otherColumns), l.width()/4)
 	for i, s := range group {
 		w := s.weightOf(runtime.Bool(true))
-		fraction, ok := l.fraction(s, w, l.fractionRoom())
+		fraction, ok := l.fraction(s, w, room+digitsOf(s.den)-digitsOf(w))
 		if !ok {
 			fraction = hugeFraction(s)
 		}
@@ -61,6 +62,8 @@ func (l layout) booleanTable(group []*series) Table {
 
 func (l layout) howOften(s *series, w *big.Int) string {
 	switch never := w.Sign() == 0; {
+	case l.fallsShort(s):
+		return ""
 	case !never && w.Cmp(s.den) != 0:
 		return oneIn(w, s.den, l.digits())
 	case !s.exact():
@@ -72,7 +75,7 @@ func (l layout) howOften(s *series, w *big.Int) string {
 	}
 }
 
-// loneTable has a line for each certain value, with a decimal for a fraction.
+// loneTable has a line for each certain value, with decimals if any is a fraction.
 func (l layout) loneTable(group []*series) Table {
 	t := l.listing(group)
 	numbers := !slices.ContainsFunc(group, func(s *series) bool { return s.values[0].Kind() != runtime.KindNumber })
@@ -80,14 +83,20 @@ func (l layout) loneTable(group []*series) Table {
 	if t.Columns[0].Name != "" {
 		t.Columns[1].Name = "value"
 	}
+	fractions := slices.ContainsFunc(group, (*series).isFraction)
 	for i, s := range group {
-		value, decimal := l.valueCell(s, s.values[0]), Cell{}
-		if x, ok := s.values[0].Rat(); ok && strings.Contains(value.Text, "/") {
-			decimal.Text = decimalText(x, l.digits())
+		t.Rows[i] = append(t.Rows[i], l.valueCell(s, s.values[0]), Cell{})
+		if x, ok := s.values[0].Rat(); ok && fractions {
+			t.Rows[i][2].Text = s.about() + decimalText(x, l.digits())
 		}
-		t.Rows[i] = append(t.Rows[i], value, decimal)
 	}
 	return t
+}
+
+// isFraction reports whether a lone value prints as a fraction.
+func (s *series) isFraction() bool {
+	x, ok := s.values[0].Rat()
+	return ok && !x.IsInt() && s.exact()
 }
 
 // bareTable is a lone value that is the only result, in full and as itself.

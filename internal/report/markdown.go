@@ -1,14 +1,13 @@
 package report
 
 import (
-	"bufio"
 	"slices"
 	"strings"
 )
 
 const markdownBar = 20
 
-func writeMarkdown(out *bufio.Writer, tables []Table) {
+func writeMarkdown(out sink, tables []Table) {
 	var paragraphs []string
 	for _, t := range tables {
 		if title := strings.TrimSpace(t.Title); title != "" {
@@ -16,7 +15,7 @@ func writeMarkdown(out *bufio.Writer, tables []Table) {
 		}
 		paragraphs = append(append(paragraphs, markdownTable(t)), each(t.Notes, escapeMarkdown)...)
 	}
-	out.WriteString(strings.Join(paragraphs, "\n\n") + "\n")
+	out.print(strings.Join(paragraphs, "\n\n") + "\n")
 }
 
 // markdownTable draws bars only in columns of their own, where they line up.

@@ -51,10 +51,10 @@ func (l layout) explain(alike []*series) string {
 	case estimated:
 		return fmt.Sprintf("%s rolls from seed %d, ±%.2g%% at 95%% confidence; %s", count(e.Samples), e.Seed, 100*e.Margin, printable(e.Reason))
 	}
-	most, bound := first.odds.Remaining(), ""
+	most, bound := first.remaining, ""
 	for _, s := range alike[1:] {
-		if rest := s.odds.Remaining(); rest.Cmp(most) != 0 {
-			most, bound = slices.MaxFunc([]*big.Rat{most, rest}, (*big.Rat).Cmp), "up to "
+		if s.remaining.Cmp(most) != 0 {
+			most, bound = slices.MaxFunc([]*big.Rat{most, s.remaining}, (*big.Rat).Cmp), "up to "
 		}
 	}
 	chance := percent(most.Num(), most.Denom(), l.digits())

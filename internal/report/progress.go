@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"io"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dice/dice/runtime"
@@ -15,45 +17,103 @@ const (
 )
 
 // A Progress is a line on a terminal that appears once work has taken half a
-// second, and is redrawn in place. It is for one goroutine at a time. A nil
-// Progress shows nothing, which suits output that is no terminal.
+// second, and redraws itself until it is cleared. A nil Progress shows nothing,
+// which suits output that is no terminal.
 type Progress struct {
-	w          io.Writer
-	start, due time.Time
-	shown      bool
+	w     io.Writer
+	start time.Time
+	held  atomic.Bool
+
+	mu    sync.Mutex
+	timer *time.Timer // nil once cleared
+	shown bool
+	state progressState
 }
 
-// NewProgress starts the clock for a line on the terminal w.
+type progressState struct {
+	activity, whole string
+	done            float64 // the share of the whole; 0 if unknown
+}
+
+// NewProgress starts the clock for a line on the terminal w. The caller must
+// call [Progress.Clear].
 func NewProgress(w io.Writer) *Progress {
-	now := time.Now()
-	return &Progress{w: w, start: now, due: now.Add(progressDelay)}
+	p := &Progress{w: w, start: time.Now(), state: progressState{activity: "working"}}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.timer = time.AfterFunc(progressDelay, p.draw)
+	return p
 }
 
 // Odds is the function for [runtime.OddsOptions].Progress.
 func (p *Progress) Odds(method runtime.Method, used float64) {
 	if method == runtime.Estimated {
-		p.Show("estimating: %.0f%%", used)
+		p.Show("estimating", used)
 	} else {
-		p.Show("working out the odds: %.0f%% of the work limit", used)
+		p.set(progressState{"working out the odds", " of the work limit", used})
 	}
 }
 
-// Show redraws the line, if that is due. The format has one verb, for done, which
-// runs from 0 to 1, as a percentage.
-func (p *Progress) Show(format string, done float64) {
+// Show says what is being done, and how much of it is, from 0 to 1.
+func (p *Progress) Show(activity string, done float64) { p.set(progressState{activity, "", done}) }
+
+func (p *Progress) set(state progressState) {
+	if p != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.state = state
+	}
+}
+
+func (p *Progress) draw() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer == nil {
+		return
+	}
+	if p.timer.Reset(progressEvery); p.held.Load() {
+		return
+	}
+	line := fmt.Sprintf("%s, %.1f s", p.state.activity, time.Since(p.start).Seconds())
+	if p.state.done > 0 {
+		line += fmt.Sprintf(": %.0f%%%s", 100*min(p.state.done, 1), p.state.whole)
+	}
+	_, _ = io.WriteString(p.w, eraseLine+line)
+	p.shown = true
+}
+
+// Around returns w such that the line is not drawn while a write waits, as it does
+// for a pager that has the terminal.
+func (p *Progress) Around(w io.Writer) io.Writer {
+	if p == nil {
+		return w
+	}
+	return holdingWriter{p, w}
+}
+
+type holdingWriter struct {
+	progress *Progress
+	w        io.Writer
+}
+
+func (h holdingWriter) Write(p []byte) (int, error) {
+	h.progress.held.Store(true)
+	defer h.progress.held.Store(false)
+	return h.w.Write(p)
+}
+
+// Clear erases the line for good. Call it before printing anything else.
+func (p *Progress) Clear() {
 	if p == nil {
 		return
 	}
-	if now := time.Now(); !now.Before(p.due) {
-		p.due, p.shown = now.Add(progressEvery), true
-		_, _ = fmt.Fprintf(p.w, eraseLine+format+", %.1f s", 100*min(done, 1), now.Sub(p.start).Seconds())
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer != nil {
+		p.timer.Stop()
 	}
-}
-
-// Clear erases the line. Call it before printing anything else.
-func (p *Progress) Clear() {
-	if p != nil && p.shown {
-		p.shown = false
+	if p.shown {
 		_, _ = io.WriteString(p.w, eraseLine)
 	}
+	p.timer, p.shown = nil, false
 }

@@ -34,7 +34,7 @@ func Results(odds []*runtime.Odds) []Result {
 // WriteOdds prints results in opts.Format. It stops with the context's error if
 // that ends first.
 func WriteOdds(ctx context.Context, w io.Writer, results []Result, opts Options) error {
-	out := bufio.NewWriter(contextWriter{ctx, w})
+	out := sink{bufio.NewWriter(contextWriter{ctx, w})}
 	var err error
 	switch opts.Format {
 	case JSON:
@@ -55,6 +55,11 @@ func WriteOdds(ctx context.Context, w io.Writer, results []Result, opts Options)
 	}
 	return out.Flush()
 }
+
+// A sink is a buffer whose writes need no checking: Flush returns the first error.
+type sink struct{ *bufio.Writer }
+
+func (s sink) print(text string) { _, _ = s.WriteString(text) }
 
 // A contextWriter fails once its context has ended.
 type contextWriter struct {

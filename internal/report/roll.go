@@ -74,8 +74,11 @@ func (r *RollWriter) appendText(buf []byte, run runtime.Result) []byte {
 	}
 	terms := run.Trace
 	for i, output := range run.Outputs {
-		if output.Label != output.Text() {
-			buf = append(buf, oneLine(output.Label)+" = "...)
+		switch label := oneLine(output.Label); {
+		case strings.Contains(label, " = "): // a setting, which a second = would blur
+			buf = append(buf, label+": "...)
+		case output.Label != output.Text():
+			buf = append(buf, label+" = "...)
 		}
 		buf = append(buf, r.opts.paint(bold, printable(output.Text()))+"\n"...)
 		n := 0

@@ -18,6 +18,8 @@ type series struct {
 	den    *big.Int
 	dist   func() (prob.Dist, bool)
 	shape  shape
+	// remaining is the chance of the paths that were not followed.
+	remaining *big.Rat
 
 	denText string // filled in on first use
 }
@@ -37,7 +39,7 @@ const (
 const fewOutcomes = 8
 
 func newSeries(r Result) *series {
-	s := &series{label: parseLabel(r.Label), odds: r.Odds, den: r.Odds.Denominator(), dist: r.Odds.Dist}
+	s := &series{label: parseLabel(r.Label), odds: r.Odds, den: r.Odds.Denominator(), dist: r.Odds.Dist, remaining: r.Odds.Remaining()}
 	s.weight = func(i int) *big.Int {
 		_, w := r.Odds.Outcome(i)
 		return w
@@ -137,7 +139,7 @@ func (s *series) members(names []string) []*series {
 	all := make([]*series, len(names))
 	for m, list := range tallies {
 		slices.SortFunc(list, func(a, b *tally) int { return a.value.Compare(b.value) })
-		member := &series{label: label{printable(names[m]), s.label.settings}, odds: s.odds, den: s.den}
+		member := &series{label: label{printable(names[m]), s.label.settings}, odds: s.odds, den: s.den, remaining: s.remaining}
 		var weights []*big.Int
 		for i, t := range list {
 			if i > 0 && t.value.Equal(list[i-1].value) {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"slices"
@@ -14,7 +13,7 @@ const (
 	canvasWidth = 720.0
 	margin      = 16.0
 	lineHeight  = 20.0
-	charWidth   = 7.2 // a generous average at the font's size
+	charWidth   = 7.8 // a generous average at the font's size
 	fontSetting = `font-family="system-ui, sans-serif" font-size="13" fill="currentColor"`
 )
 
@@ -54,7 +53,7 @@ func (c *canvas) rule(x1, y1, x2, y2 float64, opacity string) {
 
 // text draws a printable text whose middle is at height y.
 func (c *canvas) text(x, y float64, attributes, text string) {
-	fmt.Fprintf(c, "<text x=\"%s\" y=\"%s\"%s>%s</text>\n", coordinate(x), coordinate(y+4.5), attributes, escape(text))
+	fmt.Fprintf(&c.Builder, "<text x=\"%s\" y=\"%s\"%s>%s</text>\n", coordinate(x), coordinate(y+4.5), attributes, escape(text))
 }
 
 // The attributes of a text.
@@ -67,7 +66,7 @@ const (
 
 // hover draws an unseen box that shows a tip.
 func (c *canvas) hover(x, y, w, h float64, tip string) {
-	fmt.Fprintf(c, "<rect class=\"tip\" x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\" fill-opacity=\"0\"><title>%s</title></rect>\n",
+	fmt.Fprintf(&c.Builder, "<rect class=\"tip\" x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\" fill-opacity=\"0\"><title>%s</title></rect>\n",
 		coordinate(x), coordinate(y), coordinate(w), coordinate(h), escape(tip))
 }
 
@@ -110,7 +109,7 @@ svg { color: #1f2328; } .paper { fill: #fff; } .tip:hover { fill-opacity: 0.08; 
 `
 
 // writeSVG prints one picture, with each table's title, chart and notes in turn.
-func writeSVG(out *bufio.Writer, tables []Table) {
+func writeSVG(out sink, tables []Table) {
 	c, name := canvas{bottom: margin}, ""
 	for _, t := range tables {
 		if name = cmp.Or(name, t.Title); t.Title != "" {
@@ -127,5 +126,5 @@ func writeSVG(out *bufio.Writer, tables []Table) {
 		}
 		c.bottom += margin
 	}
-	out.WriteString(c.svg(` width="`+coordinate(canvasWidth)+`" height="`+coordinate(c.bottom)+`"`, name, svgHead))
+	out.print(c.svg(` width="`+coordinate(canvasWidth)+`" height="`+coordinate(c.bottom)+`"`, name, svgHead))
 }

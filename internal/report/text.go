@@ -1,11 +1,11 @@
 package report
 
 import (
-	"bufio"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -19,23 +19,23 @@ const (
 // barStyles are the colours of the series, near those of a chart.
 var barStyles = [...]style{"34", "33", "32", "35", "36", "31"}
 
-func writeText(out *bufio.Writer, tables []Table, opts Options) {
+func writeText(out sink, tables []Table, opts Options) {
 	for i, t := range tables {
 		if i > 0 {
-			out.WriteByte('\n')
+			out.print("\n")
 		}
 		if t.Title != "" {
-			out.WriteString(opts.paint(bold, opts.fit(t.Title, opts.width())) + "\n")
+			out.print(opts.paint(bold, opts.fit(t.Title, opts.width())) + "\n")
 		}
 		sheet := newSheet(t, opts)
 		for j, block := range sheet.blocks() {
 			if j > 0 {
-				out.WriteByte('\n')
+				out.print("\n")
 			}
 			sheet.write(out, block)
 		}
 		for _, note := range slices.Concat(sheet.keys, t.Notes) {
-			out.WriteString(strings.Join(wrap(note, opts.width()), "\n") + "\n")
+			out.print(strings.Join(wrap(note, opts.width()), "\n") + "\n")
 		}
 	}
 }
@@ -124,19 +124,18 @@ func (s *sheet) blocks() []block {
 	return parts
 }
 
-func (s *sheet) write(out *bufio.Writer, b block) {
+func (s *sheet) write(out sink, b block) {
 	if s.heading != nil {
-		out.WriteString(s.opts.paint(dim, s.line(s.heading, b)) + "\n")
+		out.print(s.opts.paint(dim, s.line(s.heading, b)) + "\n")
 	}
 	for _, row := range s.Rows {
-		out.WriteString(s.line(row, b))
-		out.WriteByte('\n')
+		out.print(s.line(row, b) + "\n")
 	}
 	if len(s.Foot) > 0 {
-		out.WriteByte('\n')
+		out.print("\n")
 	}
 	for _, row := range s.Foot {
-		out.WriteString(s.line(row, b) + "\n")
+		out.print(s.line(row, b) + "\n")
 	}
 }
 
@@ -155,7 +154,7 @@ func (s *sheet) line(row []Cell, b block) string {
 		}
 		if line.WriteString(text); column.Bars && b.bar > 0 {
 			drawn := bar(row[i].Bar, b.bar)
-			line.WriteString(" " + s.opts.paint(barStyles[column.Series%len(barStyles)], drawn) + strings.Repeat(" ", b.bar-width(drawn)))
+			line.WriteString(" " + s.opts.paint(barStyles[column.Series%len(barStyles)], drawn) + strings.Repeat(" ", b.bar-utf8.RuneCountInString(drawn)))
 		}
 	}
 	return strings.TrimRight(line.String(), " ")
