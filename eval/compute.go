@@ -74,7 +74,7 @@ func (p *Program) Odds(ctx context.Context, inputs Inputs, options *OddsOptions)
 			return nil, p.inexact(spent, reason)
 		}
 	}
-	estimates, err := p.estimate(ctx, supplied, opts, reason)
+	estimates, err := p.estimate(ctx, supplied, opts, reason, new(p.limits.OddsWork))
 	if err != nil {
 		return nil, err
 	}

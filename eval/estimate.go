@@ -59,6 +59,7 @@ type estimator struct {
 	*Program
 	inputs  Map
 	opts    OddsOptions
+	units   int64
 	samples int
 	fewest  int
 	next    atomic.Int64 // the next batch to roll
@@ -69,8 +70,9 @@ type estimator struct {
 	total    batch          // of those counted; err ends the estimate
 }
 
-func (p *Program) estimate(ctx context.Context, inputs Map, opts OddsOptions, reason string) ([]*Odds, error) {
-	e := &estimator{Program: p, inputs: inputs, opts: opts, samples: cmp.Or(opts.Samples, defaultSamples), finished: map[int]*batch{}}
+// estimate rolls p, and takes the work of that out of an allowance.
+func (p *Program) estimate(ctx context.Context, inputs Map, opts OddsOptions, reason string, allowance *int64) ([]*Odds, error) {
+	e := &estimator{Program: p, units: *allowance, inputs: inputs, opts: opts, samples: cmp.Or(opts.Samples, defaultSamples), finished: map[int]*batch{}}
 	e.fewest = min(e.samples, fewestSamples)
 	workers := min(opts.Workers, e.samples/batchRolls+1)
 	if p.code.HasFigures { // they draw on one budget, in order
@@ -84,6 +86,7 @@ func (p *Program) estimate(ctx context.Context, inputs Map, opts OddsOptions, re
 	}
 	e.work(rolling, stop, opts.Progress)
 	group.Wait()
+	*allowance -= e.total.units
 
 	switch err := e.total.err; {
 	case err != nil && !errors.Is(err, errOverLimit):
@@ -116,21 +119,25 @@ func (e *estimator) work(ctx context.Context, stop func(), progress func(Method,
 	}
 }
 
-// rowUnits is the work of counting one value.
-const rowUnits = 100
+// The work of counting one value, and of one that its batch has not had before.
+const (
+	rowUnits    = 60
+	newRowUnits = 400
+)
 
 func (e *estimator) roll(ctx context.Context, r *Roller, rolls int) *batch {
-	b, share := &batch{rolls: rolls}, e.limits.OddsWork/int64(e.fewest)
+	b, share := &batch{rolls: rolls}, e.units/int64(e.fewest)
 	var row [2]val.Value
 	for i := range rolls {
 		if b.err = r.run(ctx, e.Program, e.inputs, false); b.err != nil {
 			return b
 		}
+		rows := b.counts.rows.Len()
 		for result, shown := range r.machine.Shown {
 			row[0], row[1] = val.Int(int64(result)), shown.Value
 			b.counts.add(row[:], 1)
 		}
-		b.units += r.machine.Steps()*rule.StepUnits + int64(len(r.machine.Shown))*rowUnits
+		b.units += r.machine.Steps()*rule.StepUnits + int64(len(r.machine.Shown))*rowUnits + int64(b.counts.rows.Len()-rows)*newRowUnits
 		if b.units/int64(i+slackRolls) > share || b.counts.bytes > e.limits.OddsMemory/4 {
 			b.err = errOverLimit
 			return b
@@ -149,7 +156,7 @@ func (e *estimator) count(n int, b *batch) (used float64, ended bool) {
 	for e.finished[n] = b; total.err == nil && e.finished[e.counted] != nil; e.counted++ {
 		b := e.finished[e.counted]
 		delete(e.finished, e.counted)
-		if total.err = b.err; b.err == nil && (total.units+b.units > e.limits.OddsWork || total.counts.bytes+b.counts.bytes > e.limits.OddsMemory/2) {
+		if total.err = b.err; b.err == nil && (total.units+b.units > e.units || total.counts.bytes+b.counts.bytes > e.limits.OddsMemory/2) {
 			total.err = errOverLimit
 		}
 		if total.err != nil {
@@ -160,7 +167,7 @@ func (e *estimator) count(n int, b *batch) (used float64, ended bool) {
 		}
 		total.rolls, total.units, total.shown = total.rolls+b.rolls, total.units+b.units, b.shown
 	}
-	used = max(float64(total.rolls)/float64(e.samples), float64(total.units)/float64(e.limits.OddsWork))
+	used = max(float64(total.rolls)/float64(e.samples), float64(total.units)/float64(max(e.units, 1)))
 	return used, total.err != nil
 }
 

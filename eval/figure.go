@@ -26,6 +26,7 @@ type figurer struct {
 	program         *compiled
 	engine          *odds.Engine
 	budget          *work.Budget
+	allowance       int64 // of work, for the figures that have to be estimated
 	// In an estimate all the rolls share one budget, and the program's cache is
 	// left out, so that what fits does not depend on what was rolled before.
 	estimating bool
@@ -35,6 +36,9 @@ type figurer struct {
 const keptShare = 100
 
 func (f *figurer) begin(ctx context.Context, p *Program) {
+	if !f.estimating || f.program == nil {
+		f.allowance = p.limits.OddsWork
+	}
 	if f.Context = ctx; f.program != p.compiled {
 		f.program, f.engine, f.budget = p.compiled, nil, nil
 	}
@@ -98,7 +102,7 @@ func (f *figurer) estimate(figure *ir.Figure, values []val.Value, reason string)
 		main.Body = append(main.Body, &ir.Assign{At: at, Var: v, X: &ir.Const{At: at, Value: values[i]}})
 	}
 	main.Body = append(main.Body, &ir.Show{At: at, Label: &ir.Const{At: at, Value: val.Text("")}, X: figure.X})
-	results, err := newProgram(&ir.Program{Main: main}, f.program.limits, nil).estimate(f, nil, OddsOptions{}, reason)
+	results, err := newProgram(&ir.Program{Main: main}, f.program.limits, nil).estimate(f, nil, OddsOptions{}, reason, &f.allowance)
 	if err != nil {
 		return val.Value{}, ir.Estimated, err
 	}

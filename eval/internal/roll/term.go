@@ -208,9 +208,11 @@ func (m *Machine) pool(at ir.Node, dice []die) val.Value {
 }
 
 func (m *Machine) sortedPool(at ir.Node, runs []val.Run) val.Value {
-	m.step(at, int64(len(runs)))
-	pool, err := m.Admit(val.Pool(runs))
-	m.check(at, err)
+	const poolSteps, poolBytes, runBytes = 8, 128, 24
+	m.step(at, poolSteps+int64(len(runs)))
+	pool := val.Pool(runs)
+	m.check(at, m.Limits.Check(pool))
+	m.check(at, m.Use(poolBytes+runBytes*int64(len(runs)))) // its faces have been counted
 	return pool
 }
 

@@ -61,12 +61,17 @@ func Memory(bytes int64) string {
 
 // TooManySteps is the error of passing Steps.
 func (l *Limits) TooManySteps() error {
-	return overLimit("the run passes the limit of %s steps", l.Steps)
+	return endless(overLimit("the run passes the limit of %s steps", l.Steps))
 }
 
 // TooManyDice is the error of rolling more than Dice.
 func (l *Limits) TooManyDice() error {
-	return overLimit("the run passes the limit of %s dice", int64(l.Dice))
+	return endless(overLimit("the run passes the limit of %s dice", int64(l.Dice)))
+}
+
+func endless(fault *Fault) error {
+	fault.Hint = "if it should be short, look for a loop that cannot end or a given that cannot hold"
+	return fault
 }
 
 // PoolTooLarge is the error of a pool of more than Dice.
