@@ -121,7 +121,7 @@ func (a *axis) index(v runtime.Value) int {
 func (a *axis) byWidth(from, to int) bool {
 	at := func(i int) float64 { return position(a.values[i]) }
 	low, high := at(from), at(to-1)
-	if extent := high - low; !(extent > 1e-9*max(-low, high)) || math.IsInf(extent, 0) {
+	if !plottable(low, high) {
 		return false
 	}
 	// Evenly spaced outcomes need a whole number in each range, or the rows ripple.

@@ -28,7 +28,7 @@ func bounds(numbers []float64) (low, high float64) {
 
 // plottable reports whether floats can tell places between low and high apart.
 func plottable(low, high float64) bool {
-	return isFinite(high-low) && high-low > 1e-300 && high-low > 1e-12*max(-low, high)
+	return isFinite(high-low) && high-low > 1e-300 && high-low > 1e-9*max(-low, high)
 }
 
 // valueScale covers low to high, widened to end on ticks.
