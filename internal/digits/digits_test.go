@@ -33,7 +33,7 @@ func TestAppendAgreesWithMathBig(t *testing.T) {
 }
 
 func TestEightDigits(t *testing.T) {
-	for n := uint64(0); n < 1e4; n++ { // its halves are independent
+	for n := range uint64(1e4) { // its halves are independent
 		var got [baseDigits]byte
 		whole := n*1e15 + n*1e8 + (9999-n)*1e4 + n
 		if putGroup(got[:], whole); string(got[:]) != fmt.Sprintf("%019d", whole) {
