@@ -32,8 +32,7 @@ export function showFields(inputs, texts) {
 
 /** @param {Input} input */
 function labelledField({ name, fallback }) {
-  const field = make("input", { name, placeholder: fallback, spellcheck: false, autocapitalize: "off" });
-  field.autocomplete = "off";
+  const field = make("input", { name, placeholder: fallback, spellcheck: false, autocapitalize: "off", autocomplete: "off" });
   return make("label", { title }, name, field);
 }
 

@@ -1,0 +1,25 @@
+package browsertest
+
+import (
+	"flag"
+	"os"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+var screenshot = flag.String("screenshot", "", "write the picture for the docs to this `file`")
+
+func TestScreenshot(t *testing.T) {
+	if *screenshot == "" {
+		t.Skip("no -screenshot")
+	}
+	p := open(t, link(`{"script": "# Is it worth rolling a fourth die?\ninput bonus = 0\n\nshow \"3d6\": 3d6 + bonus\nshow \"4d6, best three\": 4d6kh3 + bonus"}`))
+	p.click("#roll")
+	p.sees("#trace", "3d6")
+	p.click("rect.tip:nth-last-of-type(16)")
+	p.sees("#tip", "/216")
+	if err := os.WriteFile(*screenshot, get(p, chromedp.CaptureScreenshot()), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
