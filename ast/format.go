@@ -183,12 +183,13 @@ func (p *printer) braced(at Span, oneLine bool, indent, n int, member func(int))
 	for i := range n {
 		member(i)
 	}
-	if oneLine {
+	switch {
+	case oneLine:
 		p.inline--
 		p.write(" ")
-	} else if n == 0 {
+	case n == 0:
 		p.lineBreak(at.End, indent+1, indent, tight)
-	} else {
+	default:
 		p.lineBreak(at.End, indent+1, indent, closing)
 	}
 	p.write("}")

@@ -172,8 +172,8 @@ func (c *checker) need(d *def) *ir.Func {
 
 func (c *checker) checkDefs() {
 	saved := c.frame
-	for i := 0; i < len(c.funcs); i++ { // checking one may need more
-		d := c.funcs[i]
+	for checked := 0; checked != len(c.funcs); checked++ { // checking one may need more
+		d := c.funcs[checked]
 		c.frame = frame{file: d.file, fn: d.fn, def: d, scope: d.scope}
 		c.order = d.order
 		c.enter()

@@ -57,6 +57,7 @@ type findings struct {
 	draws     draws
 	lore      lore
 	dice      diceCache
+	floors    map[*table.Table]val.Value
 	functions map[*ir.Func]*function
 	figures   map[*ir.Figure]*function
 	calls     callStack

@@ -161,7 +161,11 @@ func (th *throw) chainTotal(c *chain) (*table.Table, error) {
 			return nil, err
 		}
 	}
-	return th.die(rest, false)
+	total, err := th.die(rest, false)
+	if err == nil {
+		th.chainFloor(c, depth, total)
+	}
+	return total, err
 }
 
 // burstOrStop is branch for a second table that is over a multiple of its weight,

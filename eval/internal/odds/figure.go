@@ -101,7 +101,7 @@ func (e *Engine) figure(f *frame, x *ir.Figure, fn *function, captured []int) (v
 		if err != nil {
 			return total, err
 		}
-		complete = complete && term.Die.Mass().Cmp(term.Die.Den()) == 0
+		complete = complete && isComplete(term.Die)
 	}
 	switch {
 	case complete:

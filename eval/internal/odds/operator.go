@@ -129,8 +129,8 @@ func (e *Engine) operateOnNumbers(op rule.Op, x, y result) (r result, ok bool, e
 		}
 		if op == rule.Min {
 			r, err = tabled(table.Min(e.Budget, a, b))
-		} else {
-			r, err = tabled(table.Max(e.Budget, a, b))
+		} else if r, err = tabled(table.Max(e.Budget, a, b)); err == nil {
+			e.floorOfMax(x, y, a, b, r.d.table)
 		}
 		return r, true, err
 	default:
@@ -238,6 +238,7 @@ func (e *Engine) compare(op rule.Op, x, y result) (result, error) {
 	if err != nil {
 		return x, err
 	}
+	split = mirrored(e.settleTail(mirrored(e.settleTail(split, x, y)), y, x))
 	var outcomes table.Builder
 	for i, weight := range []*big.Int{split.Less, split.Equal, split.Greater} {
 		outcomes.Add(val.Bool(op.Holds(i-1)), weight)
@@ -245,13 +246,17 @@ func (e *Engine) compare(op rule.Op, x, y result) (result, error) {
 	return tabled(outcomes.Table(split.Den), e.meter.Step(40))
 }
 
+func mirrored(s table.Split) table.Split {
+	s.Less, s.Greater = s.Greater, s.Less
+	return s
+}
+
 // split returns how often x is less than, equal to and greater than y.
 func (e *Engine) split(x, y result) (table.Split, error) {
 	switch {
 	case x.d == nil:
 		s, err := e.split(y, x)
-		s.Less, s.Greater = s.Greater, s.Less
-		return s, err
+		return mirrored(s), err
 	case y.d != nil || x.d.table != nil:
 		a, b, err := e.tables(x, y)
 		if err != nil {

@@ -40,7 +40,7 @@ func (e *Engine) runPrecisely(main *ir.Func, only *ir.Show) ([]Shown, error) {
 			if s.Table == nil {
 				continue
 			}
-			if s.Table.Mass().Cmp(s.Table.Den()) != 0 {
+			if !isComplete(s.Table) {
 				s.Method = ir.Truncated
 			}
 			if bits := e.shortfall(s.Table); bits > 0 && err != nil {
@@ -107,31 +107,44 @@ func (e *Engine) shortfall(t *table.Table) int {
 	return missing.BitLen() - t.Den().BitLen() + 3
 }
 
-// tidy puts the results in lowest terms, unless their denominators count
-// something: the equally likely rolls of the program's dice.
+// tidy puts the results in lowest terms, unless their denominators count something:
+// the equally likely rolls of their dice.
 func (e *Engine) tidy(program *ir.Program, shown []Shown) error {
-	countable := !e.recursed
-	ir.Reach(program.Main, func(n ir.Node) {
+	all, known := e.isCountable(program.Main), map[*ir.Show]bool{}
+	for i := range shown {
+		s := &shown[i]
+		countable, ok := known[s.show]
+		if !ok {
+			countable = all || e.isCountable(s.show) && ir.Free(s.show) == nil && slices.Contains(program.Main.Body, ir.Stmt(s.show))
+			known[s.show] = countable
+		}
+		if s.Table == nil || countable {
+			continue
+		}
+		if reduced, err := table.Reduce(e.Budget, s.Table); err == nil {
+			s.Table = reduced
+		} else if !Spent(err) { // any common denominator will do
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Engine) isCountable(n ir.Node) bool {
+	countable := true
+	ir.Reach(n, func(n ir.Node) {
 		switch n := n.(type) {
 		case *ir.Loop:
 			countable = countable && slices.ContainsFunc(n.Body, shows)
 		case *ir.Given:
 			countable = false
+		case *ir.Call:
+			countable = countable && !e.recursed
 		case *ir.Dice:
 			countable = countable && n.Burst == nil
 		}
 	})
-	for i := range shown {
-		if s := &shown[i]; s.Table != nil && !countable {
-			reduced, err := table.Reduce(e.Budget, s.Table)
-			if err == nil {
-				s.Table = reduced
-			} else if !Spent(err) { // any common denominator will do
-				return err
-			}
-		}
-	}
-	return nil
+	return countable
 }
 
 func shows(s ir.Stmt) (found bool) {

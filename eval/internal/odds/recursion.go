@@ -209,8 +209,8 @@ func (b *builder) compileLooped(def *ir.Func) {
 	all := &loop{at: def}
 	b.while = all
 	b.stmts(def.Body)
-	for i := 0; i < len(b.tails); i++ { // compiling one may add more
-		call := b.tails[i]
+	for ; len(b.tails) > 0; b.tails = b.tails[1:] { // compiling one may add more
+		call := b.tails[0]
 		if _, compiled := b.entries[call.fn]; !compiled {
 			b.entries[call.fn] = len(b.code)
 			b.stmts(call.fn.Body)

@@ -86,7 +86,7 @@ func (e *Engine) table(r result) (_ *table.Table, err error) {
 		t, err = table.Map(e.Budget, t, func(v val.Value) (val.Value, error) { return val.Plus(v, d.offset), nil })
 	}
 	if err == nil && d.kept {
-		_, err = e.keepTable(t)
+		err = e.keepTable(t)
 	}
 	if err != nil {
 		return nil, err
@@ -210,18 +210,16 @@ type draws struct {
 	dists   []*dist
 }
 
-// keepTable counts a table as held, once, and returns its number.
-func (e *Engine) keepTable(t *table.Table) (int64, error) {
-	id, ok := e.draws.tables[t]
-	if ok {
-		return id, nil
+// keepTable counts a table as held, once, and gives it a number.
+func (e *Engine) keepTable(t *table.Table) error {
+	if _, ok := e.draws.tables[t]; ok {
+		return nil
 	}
 	if e.draws.tables == nil {
 		e.draws.tables = map[*table.Table]int64{}
 	}
-	id = int64(len(e.draws.tables))
-	e.draws.tables[t] = id
-	return id, e.hold(t.Bytes())
+	e.draws.tables[t] = int64(len(e.draws.tables))
+	return e.hold(t.Bytes())
 }
 
 // keep counts the memory of a result that the findings are about to keep.
@@ -239,7 +237,7 @@ func (e *Engine) keep(r result) (err error) {
 	}
 	for _, t := range tables {
 		if t != nil && err == nil {
-			_, err = e.keepTable(t)
+			err = e.keepTable(t)
 		}
 	}
 	if err != nil {

@@ -66,7 +66,7 @@ func (run *run) observe(node int32, in *instr) error {
 		t, err = run.table(r)
 	}
 	if err == nil {
-		_, err = run.keepTable(t)
+		err = run.keepTable(t)
 	}
 	if Spent(err) { // the other results may still fit
 		if run.spent == nil {

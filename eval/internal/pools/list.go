@@ -125,8 +125,8 @@ func (l *listing) deal(source int, h hand, weight *big.Int) error {
 			if k > counts.lo {
 				l.tally.step(&w, &w, s, h.left, k-1)
 			}
-			runs := append(h.runs, val.Run{Face: v.support[face], Count: k})
-			if err := l.deal(source, hand{runs, h.left - k, face + 1, h.cards}, &w); err != nil {
+			next := hand{append(h.runs, val.Run{Face: v.support[face], Count: k}), h.left - k, face + 1, h.cards}
+			if err := l.deal(source, next, &w); err != nil {
 				return err
 			}
 		}

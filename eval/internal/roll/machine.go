@@ -99,7 +99,7 @@ func (m *Machine) Run(ctx context.Context, code *Code, trace bool) (err error) {
 	m.stack, m.Shown, m.Exports = m.stack[:0], m.Shown[:0], m.Exports[:0]
 	m.rolled, m.kept, m.method = 0, 0, ir.Exact
 	if trace {
-		m.Trace.reset()
+		m.resetTrace()
 	}
 	finished := false
 	defer func() {

@@ -90,7 +90,7 @@ func (c *compiler) draw(e *ir.Draw) expr {
 type tally []uint64
 
 func newTally(space []uint64, runs []val.Run) tally {
-	t := append(space, 0)
+	t := tally(append(space, 0))
 	for _, run := range runs {
 		t = append(t, uint64(run.Count))
 	}

@@ -10,8 +10,8 @@ type Trace struct {
 	Terms []Term
 	Faces []Face // of each term in turn
 
-	pending []Face // of the terms in progress, since a face may hold another term
-	bytes   int64
+	pending    []Face // of the terms in progress, since a face may hold another term
+	traceBytes int64
 }
 
 // A Term is one evaluation of a dice term.
@@ -44,8 +44,8 @@ const (
 	faceBytes = 80
 )
 
-func (t *Trace) reset() {
-	t.Terms, t.Faces, t.pending, t.bytes = t.Terms[:0], t.Faces[:0], t.pending[:0], 0
+func (t *Trace) resetTrace() {
+	t.Terms, t.Faces, t.pending, t.traceBytes = t.Terms[:0], t.Faces[:0], t.pending[:0], 0
 }
 
 func markAll(faces []Face, marks Marks) {
@@ -72,7 +72,7 @@ func (m *Machine) finish(at ir.Node, label string, first int) {
 // countTrace holds the trace to the memory limit apart from the values, so
 // that tracing takes nothing from the run.
 func (m *Machine) countTrace(at ir.Node, bytes int64) {
-	if m.Trace.bytes += bytes; m.Trace.bytes > m.Limits.Memory {
+	if m.traceBytes += bytes; m.traceBytes > m.Limits.Memory {
 		m.fail(at, m.Limits.TooMuchMemory())
 	}
 }

@@ -25,11 +25,11 @@ type Func struct {
 }
 
 // numeric makes a function of one number, which is named what in a message.
-func numeric(name, what string, g growth, f func(val.Value) val.Value) *Func {
+func numeric(name, what string, f func(val.Value) val.Value) *Func {
 	return &Func{Name: name, Call: func(m *Meter, args []val.Value) (val.Value, error) {
 		n, err := Number(args[0], what)
 		if err == nil {
-			err = m.arithmetic(g, n, n)
+			err = m.Arithmetic(n, n)
 		}
 		if err != nil {
 			return n, err
@@ -40,15 +40,15 @@ func numeric(name, what string, g growth, f func(val.Value) val.Value) *Func {
 
 // The functions of numbers.
 var (
-	Abs   = numeric("abs", "the argument of abs", linear, val.Abs)
-	Sign  = numeric("sign", "the argument of sign", linear, func(n val.Value) val.Value { return val.Int(int64(val.Sign(n))) })
-	Floor = numeric("floor", "the argument of floor", linear, val.Floor)
-	Ceil  = numeric("ceil", "the argument of ceil", linear, val.Ceil)
-	Trunc = numeric("trunc", "the argument of trunc", linear, val.Trunc)
-	Round = numeric("round", "the argument of round", linear, val.Round)
+	Abs   = numeric("abs", "the argument of abs", val.Abs)
+	Sign  = numeric("sign", "the argument of sign", func(n val.Value) val.Value { return val.Int(int64(val.Sign(n))) })
+	Floor = numeric("floor", "the argument of floor", val.Floor)
+	Ceil  = numeric("ceil", "the argument of ceil", val.Ceil)
+	Trunc = numeric("trunc", "the argument of trunc", val.Trunc)
+	Round = numeric("round", "the argument of round", val.Round)
 	// First and Last give the whole numbers at the ends of a range.
-	First = numeric("..", "the start of a range", linear, val.Ceil)
-	Last  = numeric("..", "the end of a range", linear, val.Floor)
+	First = numeric("..", "the start of a range", val.Ceil)
+	Last  = numeric("..", "the end of a range", val.Floor)
 )
 
 // Clamp is clamp(v, low, high).
