@@ -3,6 +3,7 @@ package eval_test
 import (
 	"errors"
 	"math/big"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -213,5 +214,17 @@ func BenchmarkTightLimits(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestAFloorDoesNotOutliveAChangeToTheOutcomes(t *testing.T) {
+	// For some cap, the capped die has the same table as d6!, but not the same tail.
+	for top := 90; top <= 110; top++ {
+		source := strings.ReplaceAll("d6! > 3\nmin(d6!, TOP) > TOP\n1d{min(d6!, TOP)} > TOP", "TOP", strconv.Itoa(top))
+		for _, o := range oddsOf(t, source)[1:] {
+			if p := o.P(eval.Bool(true)); p.Sign() != 0 {
+				t.Errorf("%s has the chance %v", o.Label(), p)
+			}
+		}
 	}
 }

@@ -49,7 +49,8 @@ func (e *Engine) die(r result, lone bool) (*table.Table, error) {
 	if err == nil && !lone && slices.ContainsFunc(t.Values(), func(v val.Value) bool { return v.Kind() == val.KindBool }) {
 		t, err = table.Map(e.Budget, t, func(v val.Value) (val.Value, error) { return v.AsNumber(), nil })
 	}
-	if err != nil || t.Len() > mostCompared {
+	// Tables that leave something out may differ in what that is.
+	if err != nil || t.Len() > mostCompared || !isComplete(t) {
 		return t, err
 	}
 	key := append(make([]val.Value, 0, 2*t.Len()+1), t.Values()...)
