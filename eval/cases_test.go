@@ -34,14 +34,16 @@ import (
 //	--- trace 6,5,4           a roll with these faces prints as the line
 //	--- labels                the results have the lines as their labels
 //	--- order                 the outcomes of the first result come in this order
-//	--- flags …               --dialect dices, --depth N, --estimate, --set NAME=NUMBER
+//	--- flags …               --dialect dices, --depth N, --estimate, --set NAME=NUMBER,
+//	                          or --odds-only for a program that is too slow to roll
 type testCase struct {
 	title, source string
 	blocks        []*block
 
-	dialect ast.Dialect
-	options eval.OddsOptions
-	inputs  eval.Map
+	dialect  ast.Dialect
+	options  eval.OddsOptions
+	inputs   eval.Map
+	oddsOnly bool
 }
 
 type block struct {
@@ -82,6 +84,8 @@ func (c *testCase) readFlags(words []string) {
 		switch word {
 		case "--dialect":
 			c.dialect = ast.Dices
+		case "--odds-only":
+			c.oddsOnly = true
 		case "--estimate":
 			c.options.Estimate = eval.EstimateAlways
 		case "--depth":
@@ -173,7 +177,7 @@ func (c *testCase) run(t *testing.T) {
 	for i, b := range distributions {
 		b.checkOdds(t, results[i])
 	}
-	if c.options.Depth == nil {
+	if c.options.Depth == nil && !c.oddsOnly {
 		rollsAgree(t, program, c.inputs, results)
 	}
 }

@@ -127,7 +127,7 @@ func (g *generator) number(depth int) string {
 	return g.expand(depth-1, "($N + $N)", "($N - $N)", "($N * $N)", "($N / 2)", "($N % 3)", "(-$N)", "max($N, $N)", "min($N, $N)",
 		"abs($N)", "floor($N / 2)", "sum($P)", "size($P)", "count($P, $T)", "count($P, $T)", "nth(pool($P, 0), 1)", "nth($P, 2)",
 		"most_of_a_kind($P)", "longest_run($P)", "($C)", "(if $C { $N } else { $N })", "(match $N { $T: $N, else: $N })",
-		"{$N, $N}c>=2f1", "(2d3c(>=$N))", "(6 / ($N + 1))", "(a: $N, b: 1).a", "(d2x($N))", "mean(d2 * $N)", "highest(sets($P)).size")
+		"{$N, $N}c>=2f1", "(2d3c(>=$N))", "(6 / ($N + 1))", "(a: $N, b: 1).a", "(d2x($N))", "mean(d2 * $N)", "chance(d2 > count($P, 1))", "highest(sets($P)).size")
 }
 
 func (g *generator) condition(depth int) string {
@@ -246,7 +246,7 @@ func (g *generator) statement(depth int) string {
 	case 7:
 		return g.expand(0, "if $C ") + g.block(depth-1, "") + " else " + g.block(depth-1, "")
 	case 8, 9:
-		source, outer := g.expand(0, "1..2", "1..2", "1..3", "(2, $N)", "$P", "1..min($N, 2)"), g.vars
+		source, outer := g.expand(0, "1..2", "1..2", "1..3", "(2, $N)", "$P", "2d3", "1..min($N, 2)"), g.vars
 		defer func() { g.vars = outer }()
 		return "for " + g.declare(false, false) + " in " + source + " " + g.loopBody(depth-1, "")
 	case 10:

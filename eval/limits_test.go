@@ -140,7 +140,9 @@ func TestApproximateFigures(t *testing.T) {
 		text   string
 		method eval.Method
 	}{
-		"mean(d6!)":                {"≈4.20000", eval.Truncated}, // 3.5 × 6/5
+		"mean(d6!)": {"≈4.20000", eval.Truncated}, // 3.5 × 6/5
+		"def p { var v = 1; while coin == 1 { v = v * 1.9 }; v }; mean(p)": {"≈10.0000", eval.Truncated}, // 1/2 over 1 - 0.95
+		"def f = if d10 == 1 { 1 + f } else { 0 }; chance(f >= 14)":        {"≈1.00000e-14", eval.Truncated},
 		"variance(d2!)":            {"≈8.00000", eval.Truncated}, // twice a geometric count of variance 2
 		"chance(d1000000000 >= 1)": {"≈1.00000", eval.Estimated},
 	} {

@@ -59,17 +59,22 @@ func comma(buf []byte, i int) []byte {
 	return buf
 }
 
-// Describe names v for a message: `the number 7`, `the text "miss"`.
-func (v Value) Describe() string {
-	const longest = 40
-	kind := [...]string{"number", "boolean", "text", "tuple", "pool", "handle"}[v.Kind()]
-	if v.Bytes() > 4096 {
-		return "a large " + kind
+// Brief returns v as it prints, cut short for a message.
+func (v Value) Brief() string {
+	const longest, large = 40, 4096
+	if v.Bytes() > large {
+		return "…"
 	}
 	text := v.String()
 	if utf8.RuneCountInString(text) > longest {
 		text = string([]rune(text)[:longest]) + "…"
 	}
+	return text
+}
+
+// Describe names v for a message: `the number 7`, `the text "miss"`.
+func (v Value) Describe() string {
+	kind, text := [...]string{"number", "boolean", "text", "tuple", "pool", "handle"}[v.Kind()], v.Brief()
 	if v.Kind() == KindText {
 		text = strconv.Quote(text)
 	}

@@ -54,7 +54,7 @@ func (c *checker) expr(e ast.Expr) ir.Expr {
 		return c.call(site{name: e, whole: e, bare: true})
 	case *ast.Face:
 		if c.face == nil {
-			c.refuse(at, "as a test, compare it: count(p, face % 2 == 0)", "face has a value only in a test that is a condition, or in map")
+			c.refuse(at, "make the test a condition by comparing: count(p, face % 2 == 0)", "face stands only in a test that is a condition, or in map")
 		}
 		c.face.used = true
 		return &ir.Read{At: at, Var: c.face.v}

@@ -29,6 +29,7 @@ func (c *checker) forLoop(s *ast.For) []ir.Stmt {
 	counter := &ir.Read{At: at, Var: &ir.Var{}}
 	c.demand.setShape(counter.Var, plainShape)
 	var first, last, item ir.Expr
+	var head []ir.Stmt
 	if r, ok := unparen(s.X).(*ast.Range); ok {
 		first, item = c.apply(c.at(r.Low), rule.First, c.value(r.Low)), counter
 		setup = append(setup, &ir.Assign{At: at, Var: counter.Var, X: first})
@@ -38,12 +39,15 @@ func (c *checker) forLoop(s *ast.For) []ir.Stmt {
 		first, item = number(at, 0), c.apply(at, rule.Item, items, counter)
 		setup = append(setup, &ir.Assign{At: at, Var: counter.Var, X: first})
 		last = once(c.apply(at, rule.LastItem, items))
+		if read, ok := items.(*ir.Read); ok {
+			head = append(head, &ir.Assign{At: at, Var: read.Var, X: c.apply(at, rule.Advance, items)})
+		}
 	}
 
 	defer c.enter()()
 	given := c.lastGiven
 	c.loop = &loop{}
-	l := &ir.Loop{At: at, Cond: c.binary(at, rule.Le, counter, last), Head: c.bind(s.Pattern, item, "loop name")}
+	l := &ir.Loop{At: at, Cond: c.binary(at, rule.Le, counter, last), Head: append(head, c.bind(s.Pattern, item, "loop name")...)}
 	for _, name := range s.Pattern.Names {
 		c.loopNames = append(c.loopNames[:len(c.loopNames):len(c.loopNames)], c.scope.vars[name.Name])
 	}

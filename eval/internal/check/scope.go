@@ -144,6 +144,9 @@ func (c *checker) unknown(name *ast.Name, what string) {
 	if near := nearest(name.Name, known); near != "" {
 		hint = `did you mean "` + near + `"?`
 	}
+	if name.Name == "continue" {
+		hint = "there is no continue: put the rest of the loop in an if"
+	}
 	c.refuse(at, hint, "unknown %s %q", what, name.Name)
 }
 

@@ -51,6 +51,9 @@ func (c *checker) matches(e ast.Expr, face *ir.Var, once hoist) ir.Expr {
 			c.refuse(c.at(link.At), fmt.Sprintf("for a range, write %s..%s", c.text(e.First), c.text(link.X)), "%s is a subtraction, not a range", c.text(e))
 		}
 	}
+	if chain, ok := e.(*ast.Chain); ok && isLogic(e) && literal(chain.First) != nil {
+		c.refuse(at, "to match any of some values, write them as a group: {1, 2}", "%s joins conditions, not values", chain.Links[0].Op)
+	}
 	always, maybe := c.isCondition(e)
 	if !always && !maybe {
 		x = c.expr(e)

@@ -69,6 +69,7 @@ func (e *Engine) compile(fn *function) (err error) {
 	if fn.looped {
 		b.compileLooped(fn.def)
 	} else {
+		b.ceilings = ceilings(fn.def)
 		b.stmts(fn.def.Body)
 	}
 	fn.region, err = b.finishRegion(fn.def)
@@ -121,13 +122,9 @@ func (e *Engine) seeAnonymous(f *frame, v val.Value) (result, error) {
 	return e.see(f, v)
 }
 
-// callOwn calls a function with a copy of the state, which it may split as it likes.
-func (e *Engine) callOwn(f *frame, fn *function, captured []int) (result, error) {
-	return e.callWith(f, fn, nil, captured, false)
-}
-
 // callWith calls a function with some arguments and the values in some slots. Its
-// key is those, and then what is known about their dice.
+// key is those, and then what is known about their dice. Unless it is to borrow
+// those, it gets a copy of the state, which it may split as it likes.
 func (e *Engine) callWith(f *frame, fn *function, args []val.Value, captured []int, borrow bool) (_ result, err error) {
 	key := e.push(len(args) + len(captured) + 1)
 	defer e.pop(len(key))

@@ -46,6 +46,8 @@ type Engine struct {
 	precision int
 	// onlyIfExact gives up on a loop where it would be truncated.
 	onlyIfExact bool
+	// gaveUpOn has the regions that were searched in vain for an end to their states.
+	gaveUpOn map[ir.Node]bool
 	*findings
 }
 
@@ -107,7 +109,7 @@ const firstPrecision = 43
 
 // New returns an engine.
 func New(ctx context.Context, config Config) *Engine {
-	e := &Engine{Config: config, precision: firstPrecision}
+	e := &Engine{Config: config, precision: firstPrecision, gaveUpOn: map[ir.Node]bool{}}
 	e.meter.Start(ctx, config.Limits)
 	e.meter.Budget = config.Budget
 	e.forget()
@@ -153,6 +155,14 @@ func (p *probeError) Error() string { return p.err.Error() }
 
 // Placeless keeps the error as it is on its way up.
 func (*probeError) Placeless() {}
+
+// asRolled takes the error of a probe out of its wrapping.
+func asRolled(err error) error {
+	if probed := new(probeError); errors.As(err, &probed) {
+		return probed.err
+	}
+	return err
+}
 
 // push returns n values of scratch space, which pop gives back.
 func (e *Engine) push(n int) []val.Value {

@@ -249,7 +249,7 @@ func (th *throw) explosions(c *chain, n, depth int) (result, error) {
 func (th *throw) negativeBinomial(c *chain, n, last int) (*table.Table, error) {
 	burst, stop := c.burst.Den(), c.stop.Den()
 	all := new(big.Int).Add(burst, stop)
-	if err := th.Budget.Spend(work.Units(powerCost(all, n))); err != nil {
+	if err := th.spend(powerCost(all, n)); err != nil {
 		return nil, err
 	}
 	weight, den := new(big.Int).Exp(stop, big.NewInt(int64(n)), nil), new(big.Int).Exp(all, big.NewInt(int64(n)), nil)

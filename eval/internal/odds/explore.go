@@ -86,12 +86,12 @@ func (run *run) unexpanded(visits []float64) (p float64) {
 
 func (run *run) truncate(visits []float64, hopeful bool, spent int64) error {
 	expanded := run.expanded
-	if hopeful && !run.gaveUpOn && !run.counts() {
+	if hopeful && !run.gaveUpOn[run.root] && !run.counts() {
 		done, err := run.exploreUntil(run.Budget.Spent() + spent + run.Limits.OddsWork/hopeShare)
 		if done || err != nil && !isOverLimit(err) {
 			return err
 		}
-		run.gaveUpOn = true
+		run.gaveUpOn[run.root] = true
 	}
 	if run.onlyIfExact {
 		return errTruncating

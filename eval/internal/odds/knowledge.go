@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/pools"
+	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/table"
 	"github.com/dice/dice/internal/val"
 	"github.com/dice/dice/internal/work"
@@ -129,8 +130,11 @@ func (e *Engine) ask(f *frame, q pools.Question) (_ result, err error) {
 		if seen.Names() != 0 && !seen.HasAnonymous() {
 			return result{}, &need{question: q}
 		}
-		// Fresh dice have no name to record an answer under, so the named ones among
-		// them must be seen.
+		// Fresh dice have no name to record an answer under. A count or a total can be
+		// asked of the two kinds apart; for anything else the named ones must be seen.
+		if r, ok, err := e.askApart(f, q, seen); ok || err != nil {
+			return r, err
+		}
 		if q.Of, err = e.detach(f, seen); err != nil {
 			return result{}, err
 		}
@@ -140,6 +144,29 @@ func (e *Engine) ask(f *frame, q pools.Question) (_ result, err error) {
 		return certain(t.Values()[0]), nil
 	}
 	return tabled(t, err)
+}
+
+func (e *Engine) askApart(f *frame, q pools.Question, view *pools.View) (r result, ok bool, err error) {
+	if view.Names() == 0 || q.Measure != pools.Size && q.Measure != pools.Total {
+		return r, false, nil
+	}
+	if q.Measure == pools.Total {
+		if faces, err := e.store.Support(view); err != nil || !allNumbers(faces) {
+			return r, false, err
+		}
+	}
+	named, others, ok := e.store.Separate(view)
+	if !ok {
+		return r, false, nil
+	}
+	known, err := e.ask(f, pools.Question{Measure: q.Measure, Of: named})
+	if err == nil {
+		r, err = e.ask(f, pools.Question{Measure: q.Measure, Of: others})
+	}
+	if err == nil {
+		r, err = e.operate(rule.Add, known, r)
+	}
+	return r, true, err
 }
 
 func (e *Engine) answered(f *frame, q pools.Question) (val.Value, bool) {

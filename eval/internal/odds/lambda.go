@@ -235,6 +235,10 @@ func (e *Engine) mapRolling(f *frame, pool val.Value, body *lambda) (result, err
 			return e.poolOf(part{n, die})
 		}
 	}
+	settled, pool, err := e.mapSettled(f, pool, body)
+	if err != nil {
+		return result{}, err
+	}
 	seen, err := e.see(f, pool)
 	if err != nil {
 		return seen, err
@@ -252,8 +256,38 @@ func (e *Engine) mapRolling(f *frame, pool val.Value, body *lambda) (result, err
 			}
 			parts[i] = part{run.Count, die}
 		}
-		return e.poolOf(parts...)
+		rolled, err := e.poolOf(parts...)
+		if err != nil || settled == nil || rolled.isEmpty() {
+			return rolled, err
+		}
+		return e.unionOf(settled, e.asView(rolled.v))
 	})
+}
+
+// mapSettled maps those dice of a named view for which the body rolls nothing, and
+// returns the rest. A reroll of the ones then needs to see only the ones.
+func (e *Engine) mapSettled(f *frame, pool val.Value, body *lambda) (settled *pools.View, rest val.Value, err error) {
+	view := e.view(pool)
+	if view == nil || view.HasAnonymous() {
+		return nil, pool, nil
+	}
+	faces, err := e.store.Support(view)
+	if err != nil {
+		return nil, pool, err
+	}
+	var from, images, rolled []val.Value
+	for _, face := range faces {
+		r, err := e.put(f, body, face)
+		if err != nil && !isFault(err) {
+			return nil, pool, err
+		}
+		if err == nil && r.d == nil {
+			from, images = append(from, face), append(images, r.v.AsNumber())
+		} else {
+			rolled = append(rolled, face)
+		}
+	}
+	return e.store.Map(e.store.Filter(view, from), from, images), viewValue(e.store.Filter(view, rolled)), nil
 }
 
 func (b *builder) drawOf(x *ir.Draw) code {

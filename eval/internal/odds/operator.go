@@ -16,6 +16,9 @@ func (e *Engine) afford(outcomes float64) error {
 	return e.Budget.Afford(work.Units(outcomes * outcomeSteps * rule.StepUnits))
 }
 
+// spend charges for work that has been estimated in floats.
+func (e *Engine) spend(units float64) error { return e.Budget.Spend(work.Units(units)) }
+
 // operate returns x op y, for independent operands.
 func (e *Engine) operate(op rule.Op, x, y result) (_ result, err error) {
 	if x.d == nil && y.d == nil {

@@ -5,7 +5,9 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/table"
 	"github.com/dice/dice/internal/val"
 )
@@ -31,6 +33,17 @@ func (e *Engine) Run(program *ir.Program, inputs ir.Inputs, args []val.Value) ([
 func (e *Engine) runPrecisely(main *ir.Func, only *ir.Show) ([]Shown, error) {
 	for {
 		err := e.runMain(main, only)
+		if errors.Is(err, errNoEnd) { // so some results may not even have been met
+			if e.Depth != nil {
+				return nil, &rule.Fault{Kind: ast.ErrInexact, Message: "at this depth, no path is followed to the end of the program", Hint: "set a greater depth, or none"}
+			}
+			if err = e.probe(); err == nil {
+				e.precision *= 2
+				e.forget()
+				continue
+			}
+			err = asRolled(err)
+		}
 		if err == nil {
 			err = e.spent
 		}
@@ -74,6 +87,7 @@ func (e *Engine) improve(main *ir.Func, shown []Shown) error {
 		}
 		tried = append(tried, s.show.Label)
 		e.onlyIfExact = true
+		delete(e.gaveUpOn, main)
 		alone, err := e.runPrecisely(main, s.show)
 		if Spent(err) || errors.Is(err, errTruncating) {
 			continue

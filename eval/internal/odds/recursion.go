@@ -9,7 +9,9 @@ import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/pools"
 	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/table"
 	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/work"
 )
 
 // A recursion is first run as if it were sure to end. If a call comes back to
@@ -25,8 +27,9 @@ type callStack struct {
 	base     int // calls below this belong to whatever asked for the present figure
 	level    int // of figures within figures
 	cutting  bool
-	fuel     int // if cutting, how much deeper calls may go
-	cuts     int // how many there have been
+	thinning bool // the present recursion has had long weights
+	fuel     int  // if cutting, how much deeper calls may go
+	cuts     int  // how many there have been
 	overflow error
 }
 
@@ -52,6 +55,7 @@ func (signal) Placeless() {}
 const (
 	errCut        signal = "a recursion was cut where a certain value is needed"
 	errTruncating signal = "a loop would be truncated"
+	errNoEnd      signal = "no path was followed to the end of the program"
 	errTooDeep    signal = "the calls are too deep"
 )
 
@@ -136,7 +140,7 @@ func (e *Engine) descend(fn *function, key []val.Value, borrowed pools.Names) (r
 func (e *Engine) deepen(fn *function, key []val.Value, borrowed pools.Names) (result, error) {
 	c := &e.calls
 	cuts := c.cuts
-	c.cutting, e.recursed = true, true
+	c.cutting, c.thinning, e.recursed = true, false, true
 	defer func() { c.cutting, c.cuts = false, cuts }()
 	before := 1.0
 	for fuel := 4; ; fuel += (fuel + 2) / 3 {
@@ -154,7 +158,7 @@ func (e *Engine) deepen(fn *function, key []val.Value, borrowed pools.Names) (re
 		}
 		// If going deeper has stopped helping, the rest is lost to something else, such
 		// as an explosion, and it is for a finer precision to mend that.
-		missing := ratio(new(big.Int).Sub(t.Den(), t.Mass()), t.Den())
+		missing := missingFrom(t)
 		if missing <= e.tolerance() || missing < before && before-missing <= e.tolerance() && (e.Depth != nil || missing < 1e-6) {
 			return r, nil
 		}
@@ -162,8 +166,10 @@ func (e *Engine) deepen(fn *function, key []val.Value, borrowed pools.Names) (re
 	}
 }
 
-func ratio(a, b *big.Int) float64 {
+// missingFrom returns the probability of what a table leaves out.
+func missingFrom(t *table.Table) float64 {
 	const bits = 128
+	a, b := new(big.Int).Sub(t.Den(), t.Mass()), t.Den()
 	quotient, _ := new(big.Float).SetPrec(bits).Quo(new(big.Float).SetPrec(bits).SetInt(a), new(big.Float).SetPrec(bits).SetInt(b)).Float64()
 	return quotient
 }
@@ -193,8 +199,36 @@ func (e *Engine) callCut(fn *function, key []val.Value, borrowed pools.Names) (r
 	}
 	if c.cuts == cuts {
 		m = &fn.memo
+	} else if r, err = e.thinned(r); err != nil {
+		return r, err
 	}
 	return r, e.remember(m, key, r)
+}
+
+// thinned keeps the weights of a cut recursion from growing without use. If a def
+// calls itself twice, their length doubles with each level. So once they are long it
+// follows a little less of each outcome: the most that is a whole number over a
+// power of two well beyond the precision. What remains is still exact.
+func (e *Engine) thinned(r result) (result, error) {
+	const longest, perLevel, spare = 4096, 64, 48 // bits
+	t, err := e.table(r)
+	if err != nil {
+		return r, err
+	}
+	kept := e.precision + spare
+	if bits := t.Den().BitLen(); bits <= 2*kept || !e.calls.thinning && bits <= min(longest, perLevel*e.calls.fuel) {
+		return r, nil
+	}
+	e.calls.thinning = true
+	if err := e.Budget.Spend(int64(t.Len()) * (300 + 8*work.Words(kept)*work.Words(t.Den().BitLen()))); err != nil {
+		return r, err
+	}
+	var outcomes table.Builder
+	var weight big.Int
+	for i, v := range t.Values() {
+		outcomes.Add(v, weight.Quo(weight.Lsh(&t.Weights()[i], uint(kept)), t.Den()))
+	}
+	return tabled(outcomes.Table(new(big.Int).Lsh(big.NewInt(1), uint(kept))), nil)
 }
 
 // compileLooped compiles a def together with all that it reaches by tail calls,

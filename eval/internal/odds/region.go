@@ -18,7 +18,7 @@ type region struct {
 	given      *ir.Given // the last
 	height     int
 	unbounded  bool // a run may come back to where it has been
-	gaveUpOn   bool // it has been searched in vain for an end to its states
+	root       ir.Node
 }
 
 type opcode uint8
@@ -77,10 +77,11 @@ type builder struct {
 	loops []*loop
 	// entries has the first instruction of each def that is compiled into this
 	// region, so that tail calls are jumps. It is nil if they are calls.
-	entries map[*ir.Func]int
-	tails   []tailCall
-	only    *ir.Show // the one result that is wanted, or nil for all
-	err     error    // the first that a region within this one gave
+	entries  map[*ir.Func]int
+	ceilings map[*ir.Var]val.Value
+	tails    []tailCall
+	only     *ir.Show // the one result that is wanted, or nil for all
+	err      error    // the first that a region within this one gave
 }
 
 type tailCall struct {
@@ -132,11 +133,12 @@ func (b *builder) stmts(body []ir.Stmt) {
 }
 
 func (b *builder) assign(s *ir.Assign) {
-	in := instr{op: opAssign, at: s, x: b.expr(s.X), slot: -1}
+	x := b.heldDown(s)
+	in := instr{op: opAssign, at: s, x: b.expr(x), slot: -1}
 	if s.Var != nil {
 		in.slot = b.slot(s.Var)
 		for _, u := range in.x.uses {
-			in.adds = in.adds || u.slot == in.slot && u.once && addsTo(s.X, s.Var)
+			in.adds = in.adds || u.slot == in.slot && u.once && addsTo(x, s.Var)
 		}
 	}
 	b.emit(in)
@@ -153,12 +155,7 @@ func addsTo(x ir.Expr, v *ir.Var) bool {
 			return false
 		}
 	}
-	first := fold.First
-	if total, ok := first.(*ir.Total); ok {
-		first = total.X
-	}
-	read, ok := first.(*ir.Read)
-	return ok && read.Var == v
+	return variableOf(fold.First) == v
 }
 
 // give compiles the return of x. Nothing follows, so a block can run in this
@@ -269,7 +266,7 @@ func (b *builder) captures(vars []*ir.Var) (_ code, slots []int) {
 // finishRegion ends the code, which is for a node whose height it takes.
 func (b *builder) finishRegion(n ir.Node) (*region, error) {
 	b.emit(instr{op: opReturn, at: n, x: constant(val.Value{})})
-	b.height = ir.Height(n)
+	b.root, b.height = n, ir.Height(n)
 	if b.err != nil {
 		return nil, b.err
 	}

@@ -1,7 +1,6 @@
 package odds
 
 import (
-	"errors"
 	"math/big"
 
 	"github.com/dice/dice/eval/internal/ir"
@@ -22,6 +21,7 @@ func (e *Engine) runMain(main *ir.Func, only *ir.Show) error {
 	b := e.newBuilder()
 	b.only, e.shown, e.spent = only, nil, nil
 	b.resultSlot = b.slot(&ir.Var{})
+	b.ceilings = ceilings(main)
 	b.stmts(main.Body)
 	r, err := b.finishRegion(main)
 	if err != nil {
@@ -31,11 +31,11 @@ func (e *Engine) runMain(main *ir.Func, only *ir.Show) error {
 	for slot := r.resultSlot + 1; slot < len(f.slots); slot++ {
 		f.slots[slot] = ir.Unset
 	}
-	_, err = e.solve(r, f, nil)
-	if probed := new(probeError); errors.As(err, &probed) {
-		return probed.err
+	end, err := e.solve(r, f, nil)
+	if err == nil && end.isEmpty() {
+		return errNoEnd
 	}
-	return err
+	return asRolled(err)
 }
 
 // observe finds the distribution of a result in the present state, which is that of
@@ -60,7 +60,7 @@ func (run *run) observe(node int32, in *instr) error {
 		return nil
 	}
 	run.figureMethod = ir.Exact
-	r, err := run.callOwn(run.frame, in.shown, in.slots)
+	r, err := run.callWith(run.frame, in.shown, nil, in.slots, false)
 	var t *table.Table
 	if err == nil {
 		t, err = run.table(r)

@@ -121,7 +121,7 @@ func (run *run) applies(s *summary) bool {
 	for _, slot := range s.reads {
 		v := run.slots[slot]
 		if _, handle := v.Handle(); handle && v != ir.Unset {
-			if random = true; run.names(v) != 0 || s.outlive.has(slot) && !s.writes.has(slot) {
+			if random = true; run.names(v) != 0 || s.outlive.has(slot) && (run.view(v) != nil || !s.writes.has(slot)) {
 				return false
 			}
 		}

@@ -17,6 +17,7 @@ type diceCache struct {
 	ranges   memo // by first face and count
 	contents memo
 	derived  memo
+	cursors  memo
 }
 
 // span returns a fair die of count whole numbers from first.

@@ -19,6 +19,9 @@ var measures = map[*rule.Func]pools.Measure{rule.Size: pools.Size, rule.MostOfAK
 
 // applyTo calls fn with arguments that may be views.
 func (e *Engine) applyTo(f *frame, fn *rule.Func, args []val.Value) (result, error) {
+	if r, ok, err := e.applyToCursor(fn, args); ok {
+		return r, err
+	}
 	if !slices.ContainsFunc(args[:min(fn.Pools, len(args))], func(v val.Value) bool { return e.view(v) != nil }) {
 		v, err := fn.Call(&e.meter, args)
 		return certain(v), err

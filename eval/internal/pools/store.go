@@ -65,11 +65,6 @@ func (s *Store) Fixed(pool val.Value) *View {
 	return s.intern(recipe{head: head{kind: kindFixed}, known: pool})
 }
 
-// Union returns the dice of all the parts together.
-func (s *Store) Union(parts ...*View) *View {
-	return s.derive(recipe{head: head{kind: kindUnion}}, parts...)
-}
-
 // Without returns p less one die for each equal die of q.
 func (s *Store) Without(p, q *View) *View {
 	return s.derive(recipe{head: head{kind: kindWithout}}, p, q)

@@ -34,7 +34,8 @@ func TestViewsKnowTheirSources(t *testing.T) {
 	}{
 		{p, facts{0, true, false, true, 0}},
 		{b, facts{4, false, false, true, 0}},
-		{s.Union(p, p), facts{0, true, false, false, 1}},
+		{s.Union(p, p), facts{0, true, false, true, 0}},
+		{s.Union(s.Union(a, p), b), facts{5, true, false, false, 1}},
 		{s.Pairs(a, s.Unique(b)), facts{5, false, false, false, 2}},
 		{s.Without(s.Union(a, p), highest(s, a, 0)), facts{1, true, true, false, 2}},
 	} {
@@ -51,7 +52,7 @@ func TestRewriteVisitsEachPlaceAndFolds(t *testing.T) {
 	s := NewStore(nil)
 	p := plain(s, 2, 6)
 	rolls := []dice{ints(1, 5), ints(2, 6)}
-	v := s.Rewrite(highest(s, s.Union(p, p), 3), func(v *View) *View {
+	v := s.Rewrite(highest(s, s.Union(p, s.Unique(p)), 3), func(v *View) *View {
 		if v != p {
 			return nil
 		}

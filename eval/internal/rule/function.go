@@ -144,6 +144,9 @@ var (
 		i, _ := args[1].Int64()
 		return args[0].Items()[i], nil
 	}}
+	// Advance moves what a for runs over on to its next turn, which changes nothing
+	// in a tuple. It is there for the odds, which may not have drawn the faces yet.
+	Advance = &Func{Name: "advance", Call: func(_ *Meter, args []val.Value) (val.Value, error) { return args[0], nil }}
 	// LastItem gives the position of the last member of a tuple.
 	LastItem = &Func{Name: "last", Call: func(_ *Meter, args []val.Value) (val.Value, error) {
 		return val.Int(int64(len(args[0].Items()) - 1)), nil

@@ -12,7 +12,7 @@ import (
 // described, where it needs a pool.
 func NotAPool(name, what string) error {
 	return Hinted(fmt.Sprintf("%s needs a pool of dice, not %s", name, what),
-		"arithmetic turns dice into their total; to put dice together, write pool(2d6, d8)")
+		"a total such as 2d6 + 3 is no longer dice; to put dice or values together, write pool(2d6, d8)")
 }
 
 // Total returns what a pool stands for, and any other value as it is.
@@ -138,14 +138,14 @@ func Rank(i val.Value, size int) (int, error) {
 	if i.IsZero() {
 		return 0, Hinted("nth counts from 1, so there is no die 0", "nth(p, 1) is the highest")
 	}
-	return 0, fmt.Errorf("nth has no such die: its position is %s, and the pool has %d", i.Describe(), size)
+	return 0, fmt.Errorf("nth has no such die: it wants die %s of a pool of %d", i.Brief(), size)
 }
 
 // Drawn checks the n of draw against the size of its pool.
 func Drawn(l *Limits, count val.Value, size int) (int, error) {
 	n, err := l.Count(count, DiceToDraw)
 	if err == nil && n > size {
-		err = Hinted(fmt.Sprintf("cannot draw that many: the pool has only %d, fewer than %s", size, count.Describe()),
+		err = Hinted(fmt.Sprintf("cannot draw %s from a pool of %d", count.Brief(), size),
 			"to take what there is, write draw(min(n, size(p)), p)")
 	}
 	return n, err
