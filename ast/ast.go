@@ -2,7 +2,8 @@
 // positioned error and its printer.
 //
 // A tree keeps what was written, parentheses included, and is only as tall as
-// its source is nested: a run of operators is one flat [Chain].
+// its source is nested: a run of operators is one flat [Chain]. Later releases
+// may add kinds of node, operators and fields, so give a switch over them a default.
 package ast
 
 import "math/big"
@@ -16,7 +17,15 @@ const (
 	Dices                   // expressions written for the Dices calculator
 )
 
-// A File is a parsed program.
+// String returns the dialect's name: standard or dices.
+func (d Dialect) String() string {
+	if d == Dices {
+		return "dices"
+	}
+	return "standard"
+}
+
+// A File is a parsed program. Every [Span] in it refers to Source.
 type File struct {
 	Source   *Source
 	Dialect  Dialect
@@ -72,7 +81,7 @@ type Paren struct {
 	X Expr
 }
 
-// A Tuple is (1, 2) or (hits: 3, ones: 0). Names is nil, or has a different
+// A Tuple is (1, 2), (1,) or (hits: 3, ones: 0). Names is nil, or has a different
 // name for each item.
 type Tuple struct {
 	Span

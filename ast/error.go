@@ -26,12 +26,12 @@ var (
 // A Diagnostic is a message about a place in a program. On its own it is a
 // note: a warning that does not stop the program.
 type Diagnostic struct {
-	File    string
+	File    string // the name that the source was given
 	Line    int    // from 1
 	Column  int    // from 1, in characters
 	Length  int    // how many characters of that line are meant
 	Excerpt string // the whole line
-	Message string
+	Message string // what is wrong; its wording may change in any release
 	Hint    string // what to write instead; may be empty
 }
 
@@ -40,7 +40,7 @@ type Error struct {
 	Diagnostic
 	Kind  error        // one of the Err variables
 	Cause error        // the host's or the context's error, or nil
-	Calls []Diagnostic // the calls in progress, innermost first
+	Calls []Diagnostic // the calls in progress, innermost first; each Message is the name called
 }
 
 // Error returns the position and the message on one line.

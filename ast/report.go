@@ -3,9 +3,9 @@ package ast
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/dice/dice/internal/display"
 )
 
 const (
@@ -27,7 +27,7 @@ func (e *Error) Report() string {
 }
 
 func (d Diagnostic) report(kind string) string {
-	head := kind + printable(d.Message)
+	head := kind + display.Source(d.Message)
 	if d.Line > 0 {
 		head = d.place() + ": " + head
 	}
@@ -37,13 +37,13 @@ func (d Diagnostic) report(kind string) string {
 		lines = append(lines, "  "+excerpt, "  "+carets)
 	}
 	for line := range strings.Lines(d.Hint) {
-		lines = append(lines, printable(strings.TrimSuffix(line, "\n")))
+		lines = append(lines, display.Source(strings.TrimSuffix(line, "\n")))
 	}
 	return strings.Join(lines, "\n")
 }
 
 func (d Diagnostic) place() string {
-	return fmt.Sprintf("%s:%d:%d", printable(d.File), d.Line, d.Column)
+	return fmt.Sprintf("%s:%d:%d", display.Printable(d.File), d.Line, d.Column)
 }
 
 // pointer returns the part of the excerpt around the place, and the carets to go under it.
@@ -54,7 +54,8 @@ func (d Diagnostic) pointer() (excerpt, carets string) {
 	to := min(from+excerptWidth, len(line))
 	end := start + min(max(d.Length, 0), to-start)
 
-	before, meant, after := printable(string(line[from:start])), printable(string(line[start:end])), printable(string(line[end:to]))
+	part := func(i, j int) string { return display.Source(string(line[i:j])) }
+	before, meant, after := part(from, start), part(start, end), part(end, to)
 	if from > 0 {
 		before = "…" + before
 	}
@@ -62,7 +63,7 @@ func (d Diagnostic) pointer() (excerpt, carets string) {
 		after += "…"
 	}
 	return strings.TrimRight(before+meant+after, " "),
-		strings.Repeat(" ", width(before)) + strings.Repeat("^", max(width(meant), 1))
+		strings.Repeat(" ", display.Width(before)) + strings.Repeat("^", max(display.Width(meant), 1))
 }
 
 // callLines describes a chain of calls, folding the repeats of a recursion and
@@ -75,7 +76,7 @@ func callLines(calls []Diagnostic) (lines []string) {
 		if n < 0 {
 			n = len(calls)
 		}
-		line := fmt.Sprintf("  in %s, called at %s", printable(call.Message), call.place())
+		line := fmt.Sprintf("  in %s, called at %s", display.Printable(call.Message), call.place())
 		if n > 1 {
 			line += fmt.Sprintf(" (%d times)", n)
 		}
@@ -89,42 +90,4 @@ func callLines(calls []Diagnostic) (lines []string) {
 		hidden += n
 	}
 	return slices.Replace(lines, innerCalls, len(lines)-outerCalls, fmt.Sprintf("  … %d more calls", hidden))
-}
-
-// printable replaces whatever could move a terminal's cursor or reorder its text.
-func printable(s string) string {
-	var b strings.Builder
-	for _, r := range s {
-		switch {
-		case r == '\t':
-			b.WriteString("    ")
-		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-// width returns how many columns of a terminal s takes.
-func width(s string) (columns int) {
-	for _, r := range s {
-		switch {
-		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		case slices.ContainsFunc(wide[:], func(w [2]rune) bool { return w[0] <= r && r <= w[1] }):
-			columns += 2
-		default:
-			columns++
-		}
-	}
-	return columns
-}
-
-// wide has the blocks of East Asian characters and emoji, which take two columns.
-var wide = [...][2]rune{
-	{0x1100, 0x115F}, {0x2E80, 0x303E}, {0x3041, 0x4DBF}, {0x4E00, 0xA4CF}, {0xA960, 0xA97F},
-	{0xAC00, 0xD7A3}, {0xF900, 0xFAFF}, {0xFE10, 0xFE19}, {0xFE30, 0xFE6F}, {0xFF01, 0xFF60},
-	{0xFFE0, 0xFFE6}, {0x1F300, 0x1F64F}, {0x1F680, 0x1F6FF}, {0x1F7E0, 0x1F7F0}, {0x1F900, 0x1F9FF},
-	{0x1FA70, 0x1FAFF}, {0x20000, 0x3FFFD},
 }

@@ -40,6 +40,7 @@ func commands() []command {
 	return []command{
 		{":odds", aProgram, (*session).oddsCommand},
 		{":roll", aProgram, (*session).rollCommand},
+		{":all", aProgram, (*session).allCommand},
 		{":view", aView, (*session).view},
 		{":load", aFile, (*session).load},
 		{":save", aFile, (*session).save},
@@ -52,8 +53,6 @@ func commands() []command {
 		{":quit", nothing, func(*session, context.Context, string) error { return errQuit }},
 	}
 }
-
-var dialectNames = []string{runtime.Standard: "standard", runtime.Dices: "dices"}
 
 // commandsLike returns the names that start with prefix. A forced command must be typed in full.
 func commandsLike(prefix string) (names []string) {
@@ -89,7 +88,7 @@ func (s *session) act(ctx context.Context, e entry) error {
 	case len(like) == 0:
 		return hinted(":help lists the commands", "unknown command %q", e.command)
 	case c == nil:
-		return fmt.Errorf("%s could be %s", e.command, either(like))
+		return fmt.Errorf("%s could be %s", e.command, report.Either(like))
 	case c.takes == nothing && !isBlank(e.text):
 		return fmt.Errorf("%s takes nothing after it", c.name)
 	case c.takes == aFile && s.opts.NoFiles:
@@ -139,6 +138,21 @@ func (s *session) oddsCommand(ctx context.Context, text string) error {
 		s.odds = true
 		return nil
 	}
+	return s.showOdds(ctx, text, false)
+}
+
+func (s *session) allCommand(ctx context.Context, text string) error {
+	switch {
+	case !isBlank(text):
+		return s.showOdds(ctx, text, true)
+	case len(s.latest) == 0:
+		return hinted("give it a program, as in :all 30d6", "there are no odds to show again")
+	}
+	return s.screen.odds(ctx, s.latest, true)
+}
+
+// showOdds prints a program's odds, and keeps nothing that it defines.
+func (s *session) showOdds(ctx context.Context, text string, all bool) error {
 	p, err := s.compile(typed, text)
 	if err != nil {
 		return err
@@ -150,43 +164,32 @@ func (s *session) oddsCommand(ctx context.Context, text string) error {
 	if len(odds) == 0 {
 		return hinted("end it with an expression, or use show", "this program has no result")
 	}
-	return s.screen.odds(ctx, odds)
+	return s.screen.odds(ctx, odds, all)
 }
 
-func viewNames() (names []string) {
-	for _, view := range report.Views() {
-		names = append(names, view.String())
-	}
-	return names
-}
-
-func (s *session) view(_ context.Context, name string) error {
-	view, err := s.choose("view", viewNames(), int(s.screen.view), name)
-	if err == nil {
-		s.screen.view = report.Views()[view]
-	}
+func (s *session) view(_ context.Context, name string) (err error) {
+	s.screen.view, err = choose(s.screen, "view", report.Views(), s.screen.view, name)
 	return err
 }
 
 func (s *session) setDialect(_ context.Context, name string) error {
-	dialect, err := s.choose("dialect", dialectNames, int(s.dialect), name)
-	if err == nil {
-		s.dialect = runtime.Dialect(dialect)
-		s.env = s.env.WithDialect(s.dialect)
-	}
+	dialect, err := choose(s.screen, "dialect", report.Dialects(), s.env.Dialect(), name)
+	s.env = s.env.WithDialect(dialect)
 	return err
 }
 
-// choose returns the index of a setting's new value. Given none, it shows the present one.
-func (s *session) choose(setting string, names []string, present int, name string) (int, error) {
+// choose returns a setting's new value, which after an error is the present one.
+// Given no name, it shows that.
+func choose[T fmt.Stringer](screen *screen, setting string, choices []T, present T, name string) (T, error) {
 	if name == "" {
-		s.screen.say("the %s is %s; it can be %s", setting, names[present], either(names))
+		screen.say("the %s is %s; it can be %s", setting, present, report.Either(report.Names(choices)))
 		return present, nil
 	}
-	if i := slices.Index(names, strings.ToLower(name)); i >= 0 {
-		return i, nil
+	chosen, err := report.Choose(setting, choices, name)
+	if err != nil {
+		return present, err
 	}
-	return 0, hinted("it can be "+either(names), "unknown %s %q", setting, name)
+	return chosen, nil
 }
 
 func (s *session) seed(_ context.Context, number string) error {
@@ -223,12 +226,6 @@ func (s *session) vars(context.Context, string) error {
 }
 
 func (s *session) reset(context.Context, string) error {
-	s.env = s.base.WithDialect(s.dialect)
+	s.env = s.base.WithDialect(s.env.Dialect())
 	return nil
-}
-
-// either lists two or more choices.
-func either(choices []string) string {
-	last := len(choices) - 1
-	return strings.Join(choices[:last], ", ") + " or " + choices[last]
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dice/dice/grammar"
+	"github.com/dice/dice/internal/report"
 )
 
 // complete returns the word that a line ends with, and all that it could become.
@@ -34,9 +35,9 @@ func (s *session) complete(line string) (word string, matches []string) {
 	case c.takes == aFile && !s.opts.NoFiles:
 		return completeFile(word)
 	case c.takes == aView:
-		matches = viewNames()
+		matches = report.Names(report.Views())
 	case c.takes == aDialect:
-		matches = dialectNames
+		matches = report.Names(report.Dialects())
 	case c.takes == aTopic:
 		for _, t := range topics() {
 			if matches = append(matches, t.keys[0]); word != "" {

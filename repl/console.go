@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
-
-	"golang.org/x/term"
 )
 
 // errAbandoned is Ctrl-C at a prompt.
@@ -24,14 +21,6 @@ type console interface {
 	// discard drops what has arrived and not been read.
 	discard()
 	close()
-}
-
-// terminal returns the file behind a reader or a writer if it is a terminal, or else nil.
-func terminal(stream any) *os.File {
-	if file, ok := stream.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		return file
-	}
-	return nil
 }
 
 // A plainConsole reads a pipe, a file, or a terminal that cannot move its cursor.

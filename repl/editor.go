@@ -12,6 +12,9 @@ import (
 	"sync/atomic"
 
 	"github.com/chzyer/readline"
+
+	"github.com/dice/dice/internal/files"
+	"github.com/dice/dice/internal/terminal"
 )
 
 // An editor is a console with line editing, completion and history. It is all
@@ -26,7 +29,7 @@ type editor struct {
 
 	in, out *os.File
 	cooked  *readline.State // how to put the terminal back; nil unless it is raw
-	display display
+	canvas  canvas
 	width   int
 	resized func()
 
@@ -37,8 +40,8 @@ type editor struct {
 
 // openEditor returns nil unless the session is on a terminal that can move its cursor.
 func (s *session) openEditor() console {
-	e := &editor{session: s, in: terminal(s.opts.In), out: s.screen.out.terminal, history: history(s.opts.HistoryFile)}
-	if e.in == nil || e.out == nil {
+	e := &editor{session: s, in: terminal.File(s.opts.In), out: terminal.File(s.opts.Out), history: history(s.opts.HistoryFile)}
+	if e.in == nil || !terminal.TakesEscapes(s.opts.Out) {
 		return nil
 	}
 	// On Windows, readline's own streams translate the console's keys and escapes.
@@ -46,14 +49,14 @@ func (s *session) openEditor() console {
 	if e.in == os.Stdin {
 		keys = readline.Stdin
 	}
-	if e.display.Writer = e.out; e.out == os.Stdout && goruntime.GOOS == "windows" {
-		e.display.Writer = readline.Stdout
+	if e.canvas.Writer = e.out; e.out == os.Stdout && goruntime.GOOS == "windows" {
+		e.canvas.Writer = readline.Stdout
 	}
 	e.keyboard.feed = newFeed(keys, keyboardPause)
 
 	var err error
 	e.readline, err = readline.NewEx(&readline.Config{
-		Stdin: io.NopCloser(e), Stdout: &e.display, Stderr: &e.display,
+		Stdin: io.NopCloser(e), Stdout: &e.canvas, Stderr: &e.canvas,
 		AutoComplete: e, Painter: e, FuncFilterInputRune: e.beforeKey,
 		HistoryLimit: historyLines, HistorySearchFold: true, DisableAutoSaveHistory: true,
 		ForceUseInteractive: true, FuncMakeRaw: e.makeRaw, FuncExitRaw: e.restore, EOFPrompt: "\n",
@@ -76,9 +79,9 @@ func (s *session) openEditor() console {
 func (e *editor) readLine(ctx context.Context, prompt string) (string, error) {
 	e.ctx, e.failed = ctx, false
 	e.readline.SetPrompt(prompt)
-	e.display.open.Store(true)
+	e.canvas.open.Store(true)
 	line, err := e.readline.Readline()
-	e.display.open.Store(false)
+	e.canvas.open.Store(false)
 	switch {
 	case e.failed && e.keyboard.feed.err != nil:
 		return "", e.keyboard.feed.err
@@ -105,7 +108,7 @@ func (e *editor) recall(line string) {
 
 func (e *editor) checkHistory(err error) {
 	if err != nil {
-		e.session.screen.fail(fileError("keep the history in", string(e.history), err))
+		e.session.screen.fail(files.Error("keep the history in", string(e.history), err))
 		e.history = ""
 	}
 }
@@ -149,7 +152,7 @@ func (e *editor) beforeKey(key rune) (rune, bool) {
 }
 
 func (e *editor) measure() int {
-	e.width = e.session.screen.out.width()
+	e.width = terminal.Columns(e.out)
 	return e.width
 }
 
@@ -195,16 +198,16 @@ func (e *editor) Paint(line []rune, _ int) []rune {
 	return []rune(strings.ReplaceAll(string(line), pastedTab, " "))
 }
 
-// A display is the terminal as readline sees it. It is shut between lines, when
+// A canvas is the terminal as readline sees it. It is shut between lines, when
 // readline's goroutines may still be tidying up, and would draw over a result.
-type display struct {
+type canvas struct {
 	io.Writer
 	open atomic.Bool
 }
 
-func (d *display) Write(p []byte) (int, error) {
-	if !d.open.Load() {
+func (c *canvas) Write(p []byte) (int, error) {
+	if !c.open.Load() {
 		return len(p), nil
 	}
-	return d.Writer.Write(p)
+	return c.Writer.Write(p)
 }

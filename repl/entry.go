@@ -42,8 +42,8 @@ func (s *session) prompt() string {
 	if s.odds {
 		prompt = "odds"
 	}
-	if s.dialect != runtime.Standard {
-		prompt = dialectNames[s.dialect] + " " + prompt
+	if dialect := s.env.Dialect(); dialect != runtime.Standard {
+		prompt = dialect.String() + " " + prompt
 	}
 	return prompt + "> "
 }
@@ -151,7 +151,7 @@ func (s *session) check(text string) error {
 
 // parse returns the statements of a text that has passed the host's limits, or is short.
 func (s *session) parse(text string) (*ast.File, error) {
-	return grammar.Parse(typed, text, grammar.Options{Dialect: s.dialect, MaxSource: mostBytes, MaxNesting: mostBytes})
+	return grammar.Parse(typed, text, grammar.Options{Dialect: s.env.Dialect(), MaxSource: mostBytes, MaxNesting: mostBytes})
 }
 
 func isNamePart(r rune) bool {

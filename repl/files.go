@@ -3,13 +3,10 @@ package repl
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
+	"github.com/dice/dice/internal/files"
 	"github.com/dice/dice/runtime"
 )
 
@@ -30,48 +27,11 @@ func path(arg string) string {
 	return arg
 }
 
-// readFile returns the start of a file: all of it, unless it is too long to be a program.
-func readFile(name string) (string, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return "", err
-	}
-	contents, err := io.ReadAll(io.LimitReader(file, mostBytes+1))
-	return string(contents), errors.Join(err, file.Close())
-}
-
-// replaceFile gives a file new contents, or leaves it as it was.
-func replaceFile(name, contents string, mode fs.FileMode) error {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
-	temporary, err := os.CreateTemp(filepath.Dir(name), ".dice-*")
-	if err != nil {
-		return err
-	}
-	_, err = temporary.WriteString(contents)
-	if err = errors.Join(err, temporary.Chmod(mode), temporary.Close()); err == nil {
-		err = os.Rename(temporary.Name(), name)
-	}
-	if err != nil {
-		_ = os.Remove(temporary.Name()) // the first failure is the one to report
-	}
-	return err
-}
-
-// fileError words a failure of the file system without the name of the system call.
-func fileError(verb, name string, err error) error {
-	if failed := (*fs.PathError)(nil); errors.As(err, &failed) {
-		err = failed.Err
-	}
-	return fmt.Errorf("cannot %s %s: %w", verb, name, err)
-}
-
 // runFile runs a file as one entry, and returns the names that it defines.
 func (s *session) runFile(ctx context.Context, name string) ([]string, error) {
-	contents, err := readFile(name)
+	contents, err := files.Read(name, mostBytes)
 	if err != nil {
-		return nil, fileError("read", name, err)
+		return nil, err
 	}
 	p, err := s.compile(name, contents)
 	if err != nil {
@@ -91,7 +51,7 @@ func (s *session) load(ctx context.Context, arg string) error {
 // save spares a file that someone wrote by hand, whose comments and results would be lost.
 func (s *session) save(ctx context.Context, arg string) error {
 	if info, err := os.Stat(path(arg)); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if contents, _ := readFile(path(arg)); !strings.HasPrefix(contents, savedHeader) {
+		if contents, _ := files.Read(path(arg), len(savedHeader)); !strings.HasPrefix(contents, savedHeader) {
 			return hinted("to write over it, use :save! "+arg, "%s exists, and :save did not write it", arg)
 		}
 	}
@@ -103,8 +63,8 @@ func (s *session) saveOver(_ context.Context, arg string) error {
 	if len(names) == 0 {
 		return errors.New("there is nothing to save: this session has defined nothing")
 	}
-	if err := writeFile(path(arg), savedHeader+script); err != nil {
-		return fileError("write", arg, err)
+	if err := files.Write(path(arg), savedHeader+script); err != nil {
+		return err
 	}
 	s.screen.list("saved", names)
 	// A def can be left behind by a later change to a name that it uses.
@@ -113,18 +73,4 @@ func (s *session) saveOver(_ context.Context, arg string) error {
 		s.screen.say("it will not load until this is mended:")
 	}
 	return err
-}
-
-// writeFile makes a file, or replaces one and keeps its mode.
-func writeFile(name, contents string) error {
-	info, err := os.Stat(name)
-	switch {
-	case err != nil:
-		return os.WriteFile(name, []byte(contents), 0o666)
-	case !info.Mode().IsRegular():
-		return errors.New("it is not a plain file")
-	case info.Mode()&0o200 == 0: // which would not stop a rename
-		return errors.New("it is read-only")
-	}
-	return replaceFile(name, contents, info.Mode().Perm())
 }

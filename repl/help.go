@@ -7,10 +7,11 @@ import (
 	"sync"
 
 	"github.com/dice/dice/docs"
+	"github.com/dice/dice/internal/report"
 )
 
 const (
-	pageWidth    = 80
+	pageWidth    = report.DefaultWidth
 	commandsHelp = "commands" // the topic that :help starts with
 )
 

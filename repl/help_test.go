@@ -84,29 +84,3 @@ func TestLinksInTheManualHaveTargets(t *testing.T) {
 		}
 	}
 }
-
-func TestManualHasTheGrammar(t *testing.T) {
-	var lines []string
-	rules, legend, _ := strings.Cut(grammar.EBNF(), "\n\n")
-	for rule := range strings.SplitSeq(rules, "\n") {
-		name, body, _ := strings.Cut(rule, " = ")
-		lines = append(lines, hang(name+" = ", body, pageWidth)...)
-	}
-	lines = append(lines, "")
-	for line := range strings.SplitSeq(legend, "\n") {
-		if token := regexp.MustCompile(`^ +<\w+> +`).FindString(line); len(line) > pageWidth {
-			lines = append(lines, hang(token, line[len(token):], pageWidth)...)
-		} else {
-			lines = append(lines, line)
-		}
-	}
-	block := "```ebnf\n" + strings.Join(lines, "\n") + "```"
-	rewrite(t, "../docs/language.md", func(page string) string {
-		before, rest, found := strings.Cut(page, "```ebnf\n")
-		if !found {
-			t.Fatal("the manual has no ebnf block")
-		}
-		_, after, _ := strings.Cut(rest, "```")
-		return before + block + after
-	})
-}

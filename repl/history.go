@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/dice/dice/internal/files"
 )
 
 const (
@@ -37,7 +39,7 @@ func (h history) load() ([]string, error) {
 	lines := strings.FieldsFunc(string(contents), func(r rune) bool { return r == '\n' || r == '\r' })
 	recent := lines[max(0, len(lines)-historyLines):]
 	if len(lines) > 2*historyLines {
-		err = replaceFile(name, strings.Join(recent, "\n")+"\n", historyMode)
+		err = files.Write(name, strings.Join(recent, "\n")+"\n")
 	}
 	return recent, err
 }

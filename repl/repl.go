@@ -24,10 +24,9 @@ var errInterrupted = errors.New("interrupted")
 // Options adjusts [Run]. Its zero value is the plain language on the standard
 // streams, with no history file.
 type Options struct {
-	// Env is what the session starts from, and what :reset goes back to.
+	// Env is what the session starts from, dialect included, and has the
+	// definitions that :reset goes back to. Nil is the plain language.
 	Env *runtime.Env
-	// Dialect is the dialect that the session starts in, whatever that of Env.
-	Dialect runtime.Dialect
 	// Inputs supplies the inputs that are declared in the session or in Env.
 	// The names in a [runtime.Map] can also be used without declaring them.
 	Inputs runtime.Inputs

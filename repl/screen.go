@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
-	"unicode"
 
-	"golang.org/x/term"
-
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/terminal"
 	"github.com/dice/dice/runtime"
 )
 
@@ -25,16 +23,8 @@ type screen struct {
 
 // A stream is a writer that keeps its first error.
 type stream struct {
-	w        io.Writer
-	terminal *os.File // nil unless it is one that takes escape sequences
-	failure  error
-}
-
-func newStream(w io.Writer) *stream {
-	if os.Getenv("TERM") == "dumb" {
-		return &stream{w: w}
-	}
-	return &stream{w: w, terminal: terminal(w)}
+	w       io.Writer
+	failure error
 }
 
 func (s *stream) Write(p []byte) (int, error) {
@@ -43,30 +33,16 @@ func (s *stream) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// width is measured every time, since a window can be resized.
-func (s *stream) width() int {
-	if s.terminal != nil {
-		if columns, _, err := term.GetSize(int(s.terminal.Fd())); err == nil && columns > 0 {
-			return columns
-		}
-	}
-	return pageWidth
-}
-
-func (s *stream) options() report.Options {
-	return report.Options{Width: s.width(), Color: s.terminal != nil && os.Getenv("NO_COLOR") == ""}
-}
+// options is worked out every time, since a window can be resized.
+func (s *stream) options() report.Options { return terminal.Fit(report.Options{}, s.w) }
 
 func (s *screen) broken() error { return cmp.Or(s.out.failure, s.err.failure) }
 
 // say prints a message, in which a script's texts cannot send the terminal commands.
 func (s *screen) say(format string, args ...any) {
-	_, _ = fmt.Fprintln(s.out, strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, fmt.Sprintf(format, args...)))
+	for line := range strings.SplitSeq(fmt.Sprintf(format, args...), "\n") {
+		_, _ = fmt.Fprintln(s.out, display.Source(line))
+	}
 }
 
 // list prints words after a lead, in as many lines as they take.
@@ -74,7 +50,7 @@ func (s *screen) list(lead string, words []string) {
 	s.say("%s", strings.Join(hang(lead+" ", strings.Join(words, ", "), s.textWidth()), "\n"))
 }
 
-func (s *screen) textWidth() int { return min(s.out.width(), pageWidth) }
+func (s *screen) textWidth() int { return min(s.out.options().Width, pageWidth) }
 
 func (s *screen) roll(result runtime.Result) { _ = report.WriteRoll(s.out, result, s.out.options()) }
 
@@ -88,19 +64,11 @@ func (s *screen) bound(run runtime.Result, variables []runtime.Output) {
 	s.roll(run)
 }
 
-// odds prints tables, unless ctx ends first.
-func (s *screen) odds(ctx context.Context, odds []*runtime.Odds) error {
+// odds prints tables, unless ctx ends first. With all, nothing is left out of them.
+func (s *screen) odds(ctx context.Context, odds []*runtime.Odds, all bool) error {
 	options := s.out.options()
-	options.View = s.view
+	options.View, options.All, options.AllFlag = s.view, all, ":all"
 	return report.WriteOdds(ctx, s.out, report.Results(odds), options)
-}
-
-// progress returns a progress line, or nil if there is no terminal to draw it on.
-func (s *screen) progress() *report.Progress {
-	if s.err.terminal == nil {
-		return nil
-	}
-	return report.NewProgress(s.err)
 }
 
 func (s *screen) notes(notes []runtime.Diagnostic) { report.WriteNotes(s.err, notes, s.err.options()) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/ast"
+	"github.com/dice/dice/internal/terminal"
 	"github.com/dice/dice/runtime"
 )
 
@@ -23,11 +24,11 @@ type session struct {
 	unread   string // a command that cut the last entry short
 	screen   *screen
 
-	base    *runtime.Env // what the host gave
-	env     *runtime.Env // base, with what has been defined since
-	roller  *runtime.Roller
-	dialect runtime.Dialect
-	odds    bool // the mode
+	base   *runtime.Env // what the host gave
+	env    *runtime.Env // base, with what has been defined since
+	roller *runtime.Roller
+	odds   bool            // the mode
+	latest []*runtime.Odds // for :all
 }
 
 func newSession(opts Options) (s *session, err error) {
@@ -44,8 +45,8 @@ func newSession(opts Options) (s *session, err error) {
 		}
 	}
 	return &session{
-		opts: opts, keyboard: terminal(opts.In) != nil, screen: &screen{out: newStream(opts.Out), err: newStream(opts.Err)},
-		base: base, env: base.WithDialect(opts.Dialect), roller: opts.Roller, dialect: opts.Dialect,
+		opts: opts, keyboard: terminal.File(opts.In) != nil, screen: &screen{out: &stream{w: opts.Out}, err: &stream{w: opts.Err}},
+		base: base, env: base, roller: opts.Roller,
 	}, nil
 }
 
@@ -96,7 +97,7 @@ func (s *session) run(ctx context.Context, p program, asOdds bool) error {
 			return err
 		}
 		if len(odds) > 0 && len(p.defines) == 0 {
-			return s.screen.odds(ctx, odds)
+			return s.screen.odds(ctx, odds, false)
 		}
 	}
 	env, result, err := s.env.Exec(ctx, s.roller, p.name, p.text, s.opts.Inputs)
@@ -104,7 +105,7 @@ func (s *session) run(ctx context.Context, p program, asOdds bool) error {
 	case err != nil:
 		return err
 	case len(odds) > 0:
-		if err := s.screen.odds(ctx, odds); err != nil {
+		if err := s.screen.odds(ctx, odds, false); err != nil {
 			return err
 		}
 	case len(result.Outputs) > 0:
@@ -119,11 +120,13 @@ func (s *session) run(ctx context.Context, p program, asOdds bool) error {
 	return nil
 }
 
-func (s *session) compute(ctx context.Context, p program) ([]*runtime.Odds, error) {
+func (s *session) compute(ctx context.Context, p program) (_ []*runtime.Odds, err error) {
+	s.latest = nil // its memory may be needed
 	options := s.opts.Odds
-	if progress := s.screen.progress(); progress != nil {
+	if progress := terminal.Progress(s.opts.Err); progress != nil {
 		options.Progress = progress.Odds
 		defer progress.Clear()
 	}
-	return p.Odds(ctx, s.opts.Inputs, &options)
+	s.latest, err = p.Odds(ctx, s.opts.Inputs, &options)
+	return s.latest, err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-var update = flag.Bool("update", false, "rewrite the sessions and the grammar in the docs and in testdata")
+var update = flag.Bool("update", false, "rewrite the sessions in the docs and in testdata")
 
 var (
 	promptLine = regexp.MustCompile(`(?m)^(?:(?:dices )?(?:roll|odds)>| +\.\.\.)(?: (.*))?$`)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/terminal"
 	"github.com/dice/dice/runtime"
 )
 
@@ -100,7 +101,7 @@ func parseArgs(args []string) (*request, error) {
 	if req.help || req.version {
 		return req, nil
 	}
-	if req.command == cmdNone && len(req.words) == 0 && isTerminal(os.Stdin) {
+	if req.command == cmdNone && len(req.words) == 0 && terminal.File(os.Stdin) != nil {
 		req.command = cmdRepl
 	}
 	return req, req.check(given)
@@ -110,25 +111,13 @@ func looksLikeFlag(arg string) bool {
 	return len(arg) > 2 && arg[:2] == "--" && 'a' <= arg[2] && arg[2] <= 'z' && !strings.ContainsAny(arg, "0123456789")
 }
 
-// unknownFlag suggests a flag that starts with name, or is all but two letters of it.
 func unknownFlag(name string) error {
 	for _, f := range flags {
-		same, longest := 0, max(len(name), len(f.name))
-		for same < min(len(name), len(f.name)) && name[same] == f.name[same] {
-			same++
-		}
-		if same == len(name) || same > len("--") && longest-same <= 2+sharedEnd(name[same:], f.name[same:]) {
+		if long, ok := strings.CutPrefix(f.name, "--"); ok && resembles(name[len("--"):], long) {
 			return usagef("unknown flag %s: did you mean %s?", name, f.name)
 		}
 	}
 	return usagef("unknown flag %s", name)
-}
-
-func sharedEnd(a, b string) (n int) {
-	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
 }
 
 // check refuses flags that would have no effect, or that contradict each other.
@@ -154,9 +143,9 @@ func (req *request) check(given []*flag) error {
 		return usagef("--quiet and --format json cannot be used together")
 	case req.command != cmdNone && cmd != cmdRepl && len(req.words) == 0:
 		if cmd == cmdFmt {
-			return usagef("dice fmt needs a file, or - for standard input")
+			return usagef("fmt needs a file, or - for standard input")
 		}
-		return usagef("dice %v needs a program: an expression such as 2d6+3, a .dice file, or - for standard input", cmd)
+		return usagef("%v needs a program: 2d6+3, a .dice file, or - for standard input", cmd)
 	}
 	return nil
 }

@@ -27,7 +27,10 @@ const mostDigits = 1000
 
 var flags = [...]flag{
 	{"--set", "NAME=VALUE", cmdAll, "give an input; ac=12..20 runs the program for each", (*request).setInput},
-	{"--dialect", "NAME", cmdAll, "standard, or dices for the Dices calculator's syntax", setDialect},
+	{"--dialect", "NAME", cmdAll, "standard, or dices for the Dices calculator's syntax", func(req *request, v string) (err error) {
+		req.dialect, err = report.Choose("dialect", report.Dialects(), v)
+		return err
+	}},
 	{"--help", "", cmdAll, "print this help", func(req *request, _ string) error { req.help = true; return nil }},
 	{"--version", "", cmdAll, "print the version", func(req *request, _ string) error { req.version = true; return nil }},
 
@@ -95,18 +98,6 @@ func setWhole[T int | int64](to *T, text string, least, most T) error {
 		return fmt.Errorf("%s is too large: the most is %d", text, most)
 	}
 	*to = T(n)
-	return nil
-}
-
-func setDialect(req *request, name string) error {
-	switch name {
-	case "standard":
-		req.dialect = runtime.Standard
-	case "dices":
-		req.dialect = runtime.Dices
-	default:
-		return fmt.Errorf("unknown dialect %q: use standard or dices", name)
-	}
 	return nil
 }
 

@@ -1,15 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/grammar"
+	"github.com/dice/dice/internal/files"
 )
 
 // runFmt formats each file, going on past those that fail.
@@ -29,9 +27,7 @@ func runFmt(ctx context.Context, req *request) (failed error) {
 				return err
 			}
 		case formatted != src.text:
-			if err = replaceFile(path, formatted); err != nil {
-				err = fileError("write", path, err)
-			}
+			err = files.Write(path, formatted)
 		}
 		if err != nil {
 			printError(err)
@@ -50,36 +46,4 @@ func format(path string, dialect ast.Dialect) (src source, formatted string, err
 		return src, "", err
 	}
 	return src, ast.Format(file), nil
-}
-
-// replaceFile gives a file new contents all at once or not at all, by renaming a
-// finished copy over it. Its mode stays, and so does any symbolic link to it.
-func replaceFile(path, contents string) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	// A rename would replace these just as readily.
-	if !info.Mode().IsRegular() {
-		return errors.New("it is not an ordinary file")
-	}
-	if info.Mode()&0o222 == 0 {
-		return errors.New("it is read-only")
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".dice-fmt-*")
-	if err != nil {
-		return err
-	}
-	_, err = temp.WriteString(contents)
-	if err = cmp.Or(err, temp.Chmod(info.Mode().Perm()), temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-	}
-	return err
 }

@@ -9,13 +9,10 @@ import (
 	"strings"
 
 	"github.com/dice/dice/grammar"
+	"github.com/dice/dice/internal/limit"
 	"github.com/dice/dice/internal/report"
 	"github.com/dice/dice/runtime"
 )
-
-// mostResults is the language's limit on a program's results, which a sweep obeys
-// as a loop would.
-const mostResults = 10_000
 
 // An input is one --set.
 type input struct {
@@ -88,8 +85,8 @@ func parseSweep(from, to string) ([]runtime.Value, error) {
 		return nil, errors.New("a sweep runs between whole numbers, as in ac=12..20")
 	case low > high:
 		return nil, fmt.Errorf("%d..%d is empty: write %[2]d..%[1]d", low, high)
-	case uint(high-low) >= mostResults:
-		return nil, fmt.Errorf("%d..%d has more than %d values, the limit on results", low, high, mostResults)
+	case uint(high-low) >= limit.Results:
+		return nil, fmt.Errorf("%d..%d has more than %d values, the limit on results", low, high, limit.Results)
 	}
 	values := make([]runtime.Value, high-low+1)
 	for i := range values {
@@ -108,8 +105,8 @@ type point struct {
 func points(inputs []input) ([]point, error) {
 	count := 1
 	for _, in := range inputs {
-		if count *= len(in.values); count > mostResults {
-			return nil, usagef("--set: the sweeps have more than %d combinations, the limit on results", mostResults)
+		if count *= len(in.values); count > limit.Results {
+			return nil, usagef("--set: the sweeps have more than %d combinations, the limit on results", limit.Results)
 		}
 	}
 	all := make([]point, count)

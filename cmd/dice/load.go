@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dice/dice/internal/limit"
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/terminal"
 	"github.com/dice/dice/runtime"
 )
 
@@ -45,10 +47,10 @@ func load(req *request) (*job, error) {
 	}
 	program, err := env.CompileFile(src.name, src.text, names...)
 	if err != nil {
-		return nil, err
+		return nil, withUsageHint(err, req.words)
 	}
 	if notes := program.Notes(); len(notes) > 0 {
-		report.WriteNotes(os.Stderr, notes, fitted(report.Options{}, os.Stderr))
+		report.WriteNotes(os.Stderr, notes, terminal.Fit(report.Options{}, os.Stderr))
 	}
 	return &job{src.name, program, points}, checkUsed(program, names)
 }
@@ -78,8 +80,8 @@ func (j *job) checkResults(count int) error {
 	case count == 0:
 		fault = runtime.Diagnostic{File: j.name, Line: 1, Column: 1, Message: "this program has no result", Hint: "end it with an expression, or use show"}
 		return &runtime.Error{Diagnostic: fault, Kind: runtime.ErrRun}
-	case count > mostResults:
-		return fmt.Errorf("the sweep has more than %d results, which is the limit", mostResults)
+	case count > limit.Results:
+		return fmt.Errorf("the sweep has more than %d results, which is the limit", limit.Results)
 	}
 	return nil
 }

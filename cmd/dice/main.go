@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/terminal"
 	"github.com/dice/dice/runtime"
 )
 
@@ -93,5 +94,5 @@ func printError(err error) {
 	if _, placed := errors.AsType[*runtime.Error](err); !placed {
 		err = fmt.Errorf("dice: %w", err)
 	}
-	report.WriteError(os.Stderr, err, fitted(report.Options{}, os.Stderr))
+	report.WriteError(os.Stderr, err, terminal.Fit(report.Options{}, os.Stderr))
 }

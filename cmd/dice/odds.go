@@ -5,7 +5,9 @@ import (
 	"os"
 	goruntime "runtime"
 
+	"github.com/dice/dice/internal/limit"
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/terminal"
 	"github.com/dice/dice/runtime"
 )
 
@@ -19,9 +21,9 @@ func runOdds(ctx context.Context, req *request) error {
 	if err != nil {
 		return err
 	}
-	opts := fitted(req.report, os.Stdout)
+	opts := terminal.Fit(req.report, os.Stdout)
 	opts.Workers, opts.AllFlag = goruntime.GOMAXPROCS(0), "--all"
-	if j.name[0] != '<' {
+	if j.name != typed && j.name != piped {
 		opts.Title = j.name
 	}
 	return report.WriteOdds(ctx, os.Stdout, results, opts)
@@ -37,7 +39,7 @@ func (req *request) oddsOptions() runtime.OddsOptions {
 
 // odds returns the results at every point of the job.
 func (j *job) odds(ctx context.Context, req *request) (results []report.Result, err error) {
-	opts, progress := req.oddsOptions(), newProgress()
+	opts, progress := req.oddsOptions(), terminal.Progress(os.Stderr)
 	defer progress.Clear()
 	if progress != nil && len(j.points) == 1 {
 		opts.Progress = progress.Odds
@@ -51,7 +53,7 @@ func (j *job) odds(ctx context.Context, req *request) (results []report.Result, 
 		for _, o := range odds {
 			results = append(results, report.Result{Label: o.Label() + p.suffix, Odds: o})
 		}
-		if len(results) > mostResults {
+		if len(results) > limit.Results {
 			break
 		}
 	}

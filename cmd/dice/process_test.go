@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -107,20 +106,5 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	cmd.Stdin = zeros
 	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != exitFailed || !bytes.Contains(out, []byte("limit")) {
 		t.Errorf("%v: %s", cmd.ProcessState, out)
-	}
-}
-
-func TestReplaceFileKeepsModeAndLink(t *testing.T) {
-	dir := t.TempDir()
-	file, link := filepath.Join(dir, "file"), filepath.Join(dir, "link")
-	for _, err := range []error{os.WriteFile(file, nil, 0o600), os.Chmod(file, 0o751), os.Symlink(file, link), replaceFile(link, "d6")} {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	info, _ := os.Stat(file)
-	text, _ := os.ReadFile(file)
-	if entries, _ := os.ReadDir(dir); info.Mode() != 0o751 || string(text) != "d6" || len(entries) != 2 {
-		t.Errorf("%v, %q, %v", info.Mode(), text, entries)
 	}
 }

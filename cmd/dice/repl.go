@@ -23,7 +23,7 @@ func runRepl(req *request) error {
 	collectRarely()
 	// The REPL takes Ctrl-C for itself, to stop a computation and go on.
 	return repl.Run(context.Background(), repl.Options{
-		Env: env, Dialect: req.dialect, Inputs: points[0].inputs, Roller: req.roller(), Odds: req.oddsOptions(),
+		Env: env, Inputs: points[0].inputs, Roller: req.roller(), Odds: req.oddsOptions(),
 		Files: req.words, HistoryFile: historyFile(),
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/terminal"
 	"github.com/dice/dice/runtime"
 )
 
@@ -21,9 +22,9 @@ func runRoll(ctx context.Context, req *request) error {
 	if err != nil {
 		return err
 	}
-	progress := newProgress()
-	out, live := bufio.NewWriterSize(progress.Around(os.Stdout), rollBuffer), isTerminal(os.Stdout)
-	writer := report.NewRollWriter(out, fitted(req.report, os.Stdout))
+	progress := terminal.Progress(os.Stderr)
+	out, live := bufio.NewWriterSize(progress.Around(os.Stdout), rollBuffer), terminal.File(os.Stdout) != nil
+	writer := report.NewRollWriter(out, terminal.Fit(req.report, os.Stdout))
 	r := roller{job: j, dice: req.roller(), traces: writer.Traces()}
 	for i := range req.times {
 		if i%progressRuns == 0 {

@@ -1,14 +1,17 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"strings"
 
-	"github.com/dice/dice/grammar"
+	"github.com/dice/dice/internal/files"
+	"github.com/dice/dice/internal/limit"
+)
+
+// What stands in messages for the name of a program that is no file.
+const (
+	typed = "<expr>"
+	piped = "<stdin>"
 )
 
 // A source is a program's text, as it was saved, and its name in messages.
@@ -27,7 +30,7 @@ func findSource(words []string) (source, error) {
 			return source{}, usagef("%s is a file, so it must be the whole program; give its inputs with --set", word)
 		}
 	}
-	return source{"<expr>", strings.Join(words, " ")}, nil
+	return source{typed, strings.Join(words, " ")}, nil
 }
 
 func hasExtension(word string) bool { return strings.HasSuffix(strings.ToLower(word), ".dice") }
@@ -41,35 +44,12 @@ func isFile(word string) bool {
 	return err == nil || hasExtension(word) || word[0] == '/' || strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../")
 }
 
-// readSource reads a file, or standard input for -. It stops one byte past the
-// limit on source, which is enough for the parser to refuse it.
+// readSource reads a file, or standard input for -.
 func readSource(path string) (source, error) {
-	name, file := "<stdin>", os.Stdin
-	if path != "-" {
-		var err error
-		if file, err = os.Open(path); err != nil {
-			return source{}, fileError("read", path, err)
-		}
-		defer func() { _ = file.Close() }()
-		if info, err := file.Stat(); err == nil && info.IsDir() {
-			return source{}, fmt.Errorf("cannot read %s: it is a folder, not a file", path)
-		}
-		name = path
+	if path == "-" {
+		text, err := files.ReadFrom(os.Stdin, piped, limit.Source)
+		return source{piped, text}, err
 	}
-	text, err := io.ReadAll(io.LimitReader(file, grammar.DefaultMaxSource+1))
-	if err != nil {
-		return source{}, fileError("read", name, err)
-	}
-	return source{name, string(text)}, nil
-}
-
-// fileError words an error of the system, without the name of the call that failed.
-func fileError(verb, path string, err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot %s %s: there is no such file", verb, path)
-	}
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
-	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
+	text, err := files.Read(path, limit.Source)
+	return source{path, text}, err
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/runtime"
 )
 
@@ -117,7 +118,7 @@ func (l layout) valueCell(s *series, v runtime.Value) Cell {
 	if l.All || len(cell.Text) <= l.width()/4 {
 		return cell
 	}
-	cell.Text = shorten(cell.Text, longestText)
+	cell.Text = display.Shorten(cell.Text, longestText)
 	if x, ok := v.Rat(); ok {
 		cell.Text, cell.Exact = "≈"+decimalText(x, max(l.digits(), 5)), cell.Text
 	}

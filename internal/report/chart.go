@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/dice/dice/internal/display"
 )
 
 // A plot is what a table's chart needs besides its cells.
@@ -63,7 +65,7 @@ func (c *canvas) chart(t Table) bool {
 
 // name returns what a series is called: its column, with its mean if that is known.
 func (c chart) name(column int) string {
-	name := shorten(c.Columns[column].Name, 60)
+	name := display.Shorten(c.Columns[column].Name, 60)
 	if len(c.Foot) > 0 {
 		name += " (" + c.Foot[0][0].Text + " " + c.Foot[0][column].Text + ")"
 	}
@@ -198,7 +200,7 @@ func (c chart) line(rows []int, column int, x, y scale) {
 // sideways draws the rows one below another, with their names on the left.
 func (c chart) sideways() {
 	const longestName = 40
-	names := each(c.Rows, func(row []Cell) string { return shorten(row[0].Text, longestName) })
+	names := each(c.Rows, func(row []Cell) string { return display.Shorten(row[0].Text, longestName) })
 	if c.plot.boxes != nil && c.Columns[0].Name != "" {
 		names = each(names, func(name string) string { return c.Columns[0].Name + "=" + name })
 	}
@@ -226,7 +228,7 @@ func (c chart) sideways() {
 				from, to := x.at(min(cell.y, 0)), x.at(max(cell.y, 0))
 				c.rect(from, middle+thickness*(float64(k)-float64(len(c.series))/2), to-from, thickness, colour(c.Columns[column].Series))
 				if len(c.series) == 1 {
-					c.text(to+6, middle, atStart, shorten(cell.Text, longestName))
+					c.text(to+6, middle, atStart, display.Shorten(cell.Text, longestName))
 				}
 			}
 		}

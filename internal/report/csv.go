@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/runtime"
 )
 
@@ -119,7 +120,7 @@ func appendCSVValue(buf []byte, v runtime.Value, text string) []byte {
 // appendCSVText appends a field, after an apostrophe if a spreadsheet would take
 // it for a formula. Some spreadsheets split at semicolons, so those are quoted too.
 func appendCSVText(buf []byte, text string) []byte {
-	text = printable(text)
+	text = display.Printable(text)
 	if strings.IndexAny(strings.TrimSpace(text), "=+-@＝＋－＠") == 0 {
 		text = "'" + text
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
+
+	"github.com/dice/dice/internal/display"
 )
 
 const othersName = "(others)"
@@ -82,9 +84,14 @@ func (l layout) singleTable(s *series) Table {
 	room := l.fractionRoom()
 	var fractions []string
 	for _, row := range t.Rows {
-		room = min(room, l.width()-width(row[0].Text)-leastBars)
+		room = min(room, l.width()-display.Width(row[0].Text)-leastBars)
 	}
-	for _, w := range weights[0] {
+	for i, w := range weights[0] {
+		// The fraction of a tail that was cut short tells nothing, and would widen every row.
+		if s.shape == shapeNumeric && s.remaining.Sign() > 0 && !l.View.cumulative() && a.spans[i].isTail() {
+			fractions = append(fractions, "")
+			continue
+		}
 		text, ok := l.fraction(s, w, max(room, leastBars))
 		if fractions = append(fractions, text); !ok {
 			fractions, a.notes = nil, append(a.notes, "the fractions are too long to show")
@@ -114,6 +121,8 @@ func (l layout) singleTable(s *series) Table {
 	t.stretchBars()
 	return t
 }
+
+func (sp span) isTail() bool { return sp.kind == spanLowTail || sp.kind == spanHighTail }
 
 func fractionHeading(group ...*series) string {
 	if slices.ContainsFunc(group, func(s *series) bool { return !s.estimated() }) {

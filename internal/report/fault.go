@@ -5,13 +5,14 @@ import (
 	"io"
 	"strings"
 
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/runtime"
 )
 
 // WriteError prints an error. One from a program comes with its place, its line
 // with carets, its hint and the calls in progress; any other is one line.
 func WriteError(w io.Writer, err error, opts Options) {
-	text := printable(err.Error())
+	text := display.Printable(err.Error())
 	if fault, ok := errors.AsType[*runtime.Error](err); ok {
 		text = fault.Report()
 	}

@@ -11,29 +11,47 @@ import (
 type spread struct {
 	quartiles [3]runtime.Value // each the least outcome with that share at or below it
 	modes     []runtime.Value
+
+	// In truncated odds, these say that the paths not followed cannot change a figure.
+	firmQuartiles [3]bool
+	firmMode      bool
 }
 
 // spread needs no table of running sums, which would double the memory of the odds.
 func (s *series) spread() (sp spread) {
-	mass, most := new(big.Int), new(big.Int)
+	mass, most, second := new(big.Int), new(big.Int), new(big.Int)
 	for i, v := range s.values {
 		w := s.weight(i)
 		switch mass.Add(mass, w); w.Cmp(most) {
 		case 1:
-			most, sp.modes = w, append(sp.modes[:0], v)
+			second, most, sp.modes = most, w, append(sp.modes[:0], v)
 		case 0:
-			sp.modes = append(sp.modes, v)
+			second, sp.modes = w, append(sp.modes, v)
+		default:
+			if w.Cmp(second) > 0 {
+				second = w
+			}
 		}
 	}
+	truncated, rest := s.odds.Method() == runtime.Truncated && !s.isFigure(), new(big.Int).Sub(s.den, mass)
+	sp.firmMode = truncated && new(big.Int).Add(second, rest).Cmp(most) < 0
 	sum, next := new(big.Int), 0
 	for q := range sp.quartiles {
-		goal := new(big.Int).Mul(mass, big.NewInt(int64(q+1)))
-		for goal.Rsh(goal.Add(goal, big.NewInt(3)), 2); sum.Cmp(goal) < 0; next++ {
+		for goal := quarters(mass, q+1); sum.Cmp(goal) < 0; next++ {
 			sum.Add(sum, s.weight(next))
 		}
 		sp.quartiles[q] = s.values[next-1]
+		// The rest may lie all above the quartile, or all below it.
+		goal, below := quarters(s.den, q+1), new(big.Int).Sub(sum, s.weight(next-1))
+		sp.firmQuartiles[q] = truncated && sum.Cmp(goal) >= 0 && below.Add(below, rest).Cmp(goal) < 0
 	}
 	return sp
+}
+
+// quarters returns n quarters of a weight, rounded up.
+func quarters(weight *big.Int, n int) *big.Int {
+	x := new(big.Int).Mul(weight, big.NewInt(int64(n)))
+	return x.Rsh(x.Add(x, big.NewInt(3)), 2)
 }
 
 // figures are the cells that describe a series of numbers.
@@ -52,10 +70,18 @@ func (l layout) figures(s *series) figures {
 // a mark says how the true one relates to it.
 func (l layout) landmark(s *series, mark string, v runtime.Value) Cell {
 	cell := l.valueCell(s, v)
-	if !s.exact() {
+	if !s.exact() && mark != "" {
 		cell.Text = mark + strings.TrimPrefix(cell.Text, "≈")
 	}
 	return cell
+}
+
+// doubt returns the mark for a figure of inexact odds.
+func doubt(firm bool) string {
+	if firm {
+		return ""
+	}
+	return "≈"
 }
 
 // figureLine returns the figures of a series that has a table to itself.
@@ -97,19 +123,20 @@ func (l layout) summaryTable(group []*series) Table {
 	}
 	for i, s := range group {
 		f, sp := l.figures(s), s.spread()
-		low, median, high := l.landmark(s, "≈", sp.quartiles[0]), l.landmark(s, "≈", sp.quartiles[1]), l.landmark(s, "≈", sp.quartiles[2])
-		t.Rows[i] = append(t.Rows[i], f.mean, f.sd, f.min, low, median, high, f.max, l.modeCell(s, sp.modes))
+		quartile := func(q int) Cell { return l.landmark(s, doubt(sp.firmQuartiles[q]), sp.quartiles[q]) }
+		low, median, high := quartile(0), quartile(1), quartile(2)
+		t.Rows[i] = append(t.Rows[i], f.mean, f.sd, f.min, low, median, high, f.max, l.modeCell(s, sp.modes, doubt(sp.firmMode)))
 		t.plot.boxes = append(t.plot.boxes, box{f.min.y, low.y, median.y, high.y, f.max.y, f.mean.y})
 	}
 	t.plot.yName = "min, quartiles and max; the dot is the mean"
 	return t
 }
 
-func (l layout) modeCell(s *series, modes []runtime.Value) Cell {
+func (l layout) modeCell(s *series, modes []runtime.Value, mark string) Cell {
 	const mostModes = 3
 	switch {
 	case len(modes) <= mostModes || l.All:
-		return Cell{Text: joinEach(modes, func(v runtime.Value) string { return l.landmark(s, "≈", v).Text }, ", ")}
+		return Cell{Text: joinEach(modes, func(v runtime.Value) string { return l.landmark(s, mark, v).Text }, ", ")}
 	case len(modes) == len(s.values):
 		return Cell{Text: "all tie"}
 	default:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/runtime"
 )
 
@@ -106,10 +107,10 @@ func TestHostileTextStaysText(t *testing.T) {
 
 func checkHostile(t *testing.T, text string, format Format, out string) {
 	t.Helper()
-	ok := !strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && isUnsafe(r) })
+	ok := !strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && display.IsUnsafe(r) })
 	switch format {
 	case Text:
-		ok = ok && strings.Contains(out, printable(text))
+		ok = ok && strings.Contains(out, display.Printable(text))
 	case JSON:
 		var got struct{ Results []struct{ Label string } }
 		ok = ok && json.Unmarshal([]byte(out), &got) == nil && got.Results[0].Label == text
@@ -122,7 +123,7 @@ func checkHostile(t *testing.T, text string, format Format, out string) {
 			ok = ok && !strings.Contains(strings.ReplaceAll(out, `\`+markup, ""), markup)
 		}
 	case SVG, HTML:
-		ok = ok && strings.Contains(markupText(t, out, format), printable(text))
+		ok = ok && strings.Contains(markupText(t, out, format), display.Printable(text))
 	}
 	if !ok {
 		t.Errorf("%q as %v:\n%s", text, format, out)

@@ -5,6 +5,8 @@ import (
 	_ "embed"
 	"fmt"
 	"strings"
+
+	"github.com/dice/dice/internal/display"
 )
 
 //go:embed page.css
@@ -23,7 +25,7 @@ func escape(s string) string {
 
 // writeHTML prints a page that needs nothing else, and is allowed to load nothing.
 func writeHTML(out sink, tables []Table, opts Options) {
-	title := printable(opts.Title)
+	title := display.Printable(opts.Title)
 	if len(tables) > 0 {
 		title = cmp.Or(title, tables[0].Title)
 	}
@@ -38,7 +40,7 @@ func writeHTML(out sink, tables []Table, opts Options) {
 %s</style>
 </head>
 <body>
-`, escape(shorten(cmp.Or(title, "Odds"), longestText)), pageStyle))
+`, escape(display.Shorten(cmp.Or(title, "Odds"), longestText)), pageStyle))
 	if opts.Title != "" {
 		out.print("<h1>" + escape(title) + "</h1>\n")
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/runtime"
 )
 
@@ -117,7 +118,7 @@ func appendSafeJSON(buf, json []byte) []byte {
 }
 
 func appendJSONRune(buf []byte, r rune) []byte {
-	if isUnsafe(r) {
+	if display.IsUnsafe(r) {
 		return fmt.Appendf(buf, `\u%04x`, r)
 	}
 	return utf8.AppendRune(buf, r)

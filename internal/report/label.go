@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/runtime"
 )
 
@@ -44,7 +45,7 @@ func oneLine(text string) string {
 	if strings.Contains(text, "\n") {
 		text = strings.Join(strings.Fields(text), " ")
 	}
-	return printable(text)
+	return display.Printable(text)
 }
 
 func (l label) String() string {

@@ -3,6 +3,8 @@ package report
 import (
 	"slices"
 	"strings"
+
+	"github.com/dice/dice/internal/display"
 )
 
 const markdownBar = 20
@@ -35,7 +37,7 @@ func markdownTable(t Table) string {
 	for i, column := range t.Columns {
 		room, left := len(":--"), column.Left || isBar(i)
 		for _, row := range rows {
-			room = max(room, min(width(row[i]), longestBar))
+			room = max(room, min(display.Width(row[i]), longestBar))
 		}
 		if rows[1][i] = strings.Repeat("-", room-1) + ":"; left {
 			rows[1][i] = ":" + strings.Repeat("-", room-1)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/runtime"
 )
 
@@ -32,7 +33,7 @@ func (l layout) methodNotes(group []*series) (notes []string) {
 
 func someLabels(group []*series) string {
 	const most = 4
-	text := joinEach(group[:min(len(group), most)], func(s *series) string { return shorten(s.label.String(), 40) }, "; ")
+	text := joinEach(group[:min(len(group), most)], func(s *series) string { return display.Shorten(s.label.String(), 40) }, "; ")
 	if len(group) > most {
 		text += "; and " + count(len(group)-most) + " more"
 	}
@@ -49,7 +50,7 @@ func (l layout) explain(alike []*series) string {
 	case first.isFigure():
 		return "the figure covers only the paths that were followed"
 	case estimated:
-		return fmt.Sprintf("%s rolls from seed %d, ±%.2g%% at 95%% confidence; %s", count(e.Samples), e.Seed, 100*e.Margin, printable(e.Reason))
+		return fmt.Sprintf("%s rolls from seed %d, ±%.2g%% at 95%% confidence; %s", count(e.Samples), e.Seed, 100*e.Margin, display.Printable(e.Reason))
 	}
 	most, bound := first.remaining, ""
 	for _, s := range alike[1:] {

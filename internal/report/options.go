@@ -1,17 +1,15 @@
 package report
 
-import (
-	"cmp"
-	"fmt"
-	"slices"
-	"strings"
-)
+import "cmp"
+
+// DefaultWidth is the columns of text that has no window to fit.
+const DefaultWidth = 80
 
 // Options says how to print. Its zero value is plain text, 80 columns wide.
 type Options struct {
 	Format Format
 	View   View
-	// Width is the columns that text may take. Zero means 80.
+	// Width is the columns that text may take. Zero means DefaultWidth.
 	Width int
 	// Color allows a terminal's escape sequences in text.
 	Color bool
@@ -34,7 +32,7 @@ type Options struct {
 	Workers int
 }
 
-func (o Options) width() int { return cmp.Or(o.Width, 80) }
+func (o Options) width() int { return cmp.Or(o.Width, DefaultWidth) }
 
 func (o Options) digits() int {
 	if o.Digits == nil {
@@ -63,7 +61,7 @@ func (f Format) String() string { return formatNames[f] }
 
 // ParseFormat returns the format of that name. Its error lists the names.
 func ParseFormat(name string) (Format, error) {
-	return parseName[Format]("format", formatNames[:], name)
+	return Choose("format", []Format{Text, JSON, CSV, Markdown, SVG, HTML}, name)
 }
 
 // A View is the question that a table of odds answers.
@@ -86,14 +84,6 @@ func Views() []View { return []View{Exactly, AtLeast, AtMost, Summary} }
 func (v View) String() string { return viewNames[v] }
 
 // ParseView returns the view of that name. Its error lists the names.
-func ParseView(name string) (View, error) { return parseName[View]("view", viewNames[:], name) }
+func ParseView(name string) (View, error) { return Choose("view", Views(), name) }
 
 func (v View) cumulative() bool { return v == AtLeast || v == AtMost }
-
-func parseName[T ~uint8](kind string, names []string, name string) (T, error) {
-	if i := slices.Index(names, name); i >= 0 {
-		return T(i), nil
-	}
-	last := len(names) - 1
-	return 0, fmt.Errorf("unknown %s %q: use %s or %s", kind, name, strings.Join(names[:last], ", "), names[last])
-}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/runtime"
 )
 
@@ -59,7 +60,7 @@ func appendValues(buf []byte, outputs []runtime.Output) []byte {
 		if n, ok := outputs[i].Value.Int(); ok && outputs[i].Method == runtime.Exact {
 			buf = strconv.AppendInt(buf, int64(n), 10)
 		} else {
-			buf = append(buf, printable(outputs[i].Text())...)
+			buf = append(buf, display.Printable(outputs[i].Text())...)
 		}
 	}
 	return append(buf, '\n')
@@ -80,7 +81,7 @@ func (r *RollWriter) appendText(buf []byte, run runtime.Result) []byte {
 		case output.Label != output.Text():
 			buf = append(buf, label+" = "...)
 		}
-		buf = append(buf, r.opts.paint(bold, printable(output.Text()))+"\n"...)
+		buf = append(buf, r.opts.paint(bold, display.Printable(output.Text()))+"\n"...)
 		n := 0
 		for n < len(terms) && terms[n].Output <= i {
 			n++
@@ -100,7 +101,7 @@ func (r *RollWriter) inPlace(run runtime.Result) (string, bool) {
 	if !ok || strings.HasPrefix(line, label+" = ") {
 		return "", false
 	}
-	return r.paintFaces(printable(line), run.Trace) + " = " + r.opts.paint(bold, printable(total)), true
+	return r.paintFaces(display.Printable(line), run.Trace) + " = " + r.opts.paint(bold, display.Printable(total)), true
 }
 
 // appendTerms lists terms with their dice, breaking lines between terms.
@@ -111,12 +112,12 @@ func (r *RollWriter) appendTerms(buf []byte, terms []runtime.Term, indent string
 		switch {
 		case i == 0:
 			buf, column = append(buf, indent...), len(indent)
-		case column+width(text)+len(", ,") > r.opts.width():
+		case column+display.Width(text)+len(", ,") > r.opts.width():
 			buf, column = append(buf, ",\n"+indent...), len(indent)
 		default:
 			buf, column = append(buf, ", "...), column+len(", ")
 		}
-		buf, column = append(buf, r.paintFaces(text, terms[i:i+1])...), column+width(text)
+		buf, column = append(buf, r.paintFaces(text, terms[i:i+1])...), column+display.Width(text)
 	}
 	if len(terms) > 0 {
 		buf = append(buf, '\n')
@@ -133,7 +134,7 @@ func (r *RollWriter) paintFaces(line string, terms []runtime.Term) string {
 	for _, term := range terms {
 		plain, painted := make([]string, len(term.Faces)), make([]string, len(term.Faces))
 		for i, face := range term.Faces {
-			plain[i] = printable(face.String())
+			plain[i] = display.Printable(face.String())
 			switch painted[i] = plain[i]; {
 			case face.Dropped || face.Rerolled:
 				painted[i] = r.opts.paint(dim, plain[i])

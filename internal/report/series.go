@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/prob"
 	"github.com/dice/dice/runtime"
 )
@@ -77,7 +78,7 @@ func (s *series) estimated() bool { return s.odds.Method() == runtime.Estimated 
 // only be approximated.
 func (s *series) isFigure() bool { return s.odds.Text(runtime.Value{}) != runtime.Value{}.String() }
 
-func (s *series) text(v runtime.Value) string { return printable(s.odds.Text(v)) }
+func (s *series) text(v runtime.Value) string { return display.Printable(s.odds.Text(v)) }
 
 // weightOf returns the weight of v, among a few outcomes.
 func (s *series) weightOf(v runtime.Value) *big.Int {
@@ -139,7 +140,7 @@ func (s *series) members(names []string) []*series {
 	all := make([]*series, len(names))
 	for m, list := range tallies {
 		slices.SortFunc(list, func(a, b *tally) int { return a.value.Compare(b.value) })
-		member := &series{label: label{printable(names[m]), s.label.settings}, odds: s.odds, den: s.den, remaining: s.remaining}
+		member := &series{label: label{display.Printable(names[m]), s.label.settings}, odds: s.odds, den: s.den, remaining: s.remaining}
 		var weights []*big.Int
 		for i, t := range list {
 			if i > 0 && t.value.Equal(list[i-1].value) {

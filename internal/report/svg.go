@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dice/dice/internal/display"
 )
 
 // Sizes in a drawing's own units.
@@ -74,19 +76,19 @@ func (c *canvas) hover(x, y, w, h float64, tip string) {
 func (c *canvas) paragraph(attributes, text string) {
 	room := charsIn(canvasWidth - 2*margin)
 	for _, line := range wrap(text, room) {
-		c.text(margin, c.bottom+lineHeight/2, attributes, shorten(line, room))
+		c.text(margin, c.bottom+lineHeight/2, attributes, display.Shorten(line, room))
 		c.bottom += lineHeight
 	}
 }
 
 func charsIn(room float64) int { return int(room / charWidth) }
 
-func textWidth(s string) float64 { return float64(width(s)) * charWidth }
+func textWidth(s string) float64 { return float64(display.Width(s)) * charWidth }
 
 // svg wraps the drawing in its element.
 func (c *canvas) svg(attributes, name, head string) string {
 	return fmt.Sprintf("<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %s %s\"%s role=\"img\" aria-label=\"%s\" %s>\n%s%s</svg>\n",
-		coordinate(canvasWidth), coordinate(c.bottom), attributes, escape(shorten(cmp.Or(name, "Odds"), longestText)), fontSetting, head, c.String())
+		coordinate(canvasWidth), coordinate(c.bottom), attributes, escape(display.Shorten(cmp.Or(name, "Odds"), longestText)), fontSetting, head, c.String())
 }
 
 // Chart returns the table's chart as an svg element to put in a page, or "" if it
@@ -113,7 +115,7 @@ func writeSVG(out sink, tables []Table) {
 	c, name := canvas{bottom: margin}, ""
 	for _, t := range tables {
 		if name = cmp.Or(name, t.Title); t.Title != "" {
-			c.paragraph(` font-weight="bold"`, shorten(t.Title, longestText))
+			c.paragraph(` font-weight="bold"`, display.Shorten(t.Title, longestText))
 		}
 		if !c.chart(t) {
 			for _, row := range t.Rows {

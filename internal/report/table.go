@@ -1,6 +1,10 @@
 package report
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/dice/dice/internal/display"
+)
 
 // A Table is some results laid out for people. Its strings are plain text with no
 // control characters, and still have to be escaped for HTML.
@@ -54,7 +58,7 @@ func (t Table) textWidths() []int {
 	widths := make([]int, len(t.Columns))
 	for _, row := range slices.Concat(t.Rows, t.Foot) {
 		for i, cell := range row {
-			widths[i] = max(widths[i], width(cell.Text))
+			widths[i] = max(widths[i], display.Width(cell.Text))
 		}
 	}
 	return widths

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/dice/dice/internal/display"
 	"github.com/dice/dice/runtime"
 )
 
@@ -34,6 +35,10 @@ func TestLayouts(t *testing.T) {
 		{program: "if d2 > 1 { 0 } else { (a: 1, b: d2 > 1) }", opts: Options{View: Summary}, want: []string{
 			"|mean|sd|min|25%|median|75%|max|mode", "a|0.50|0.50|0|0|0|1|1|0, 1",
 			"value|chance|fraction", "0|50.00%|2/4", "false|25.00%|1/4", "true|25.00%|1/4",
+		}},
+		// The 1/9 that was not followed could move the upper quartile and the mode, but not the median.
+		{program: "d3!", depth: &depth, opts: Options{View: Summary}, want: []string{
+			"|mean|sd|min|25%|median|75%|max|mode", "d3!|≈2.25|≈1.39|≤1|1|2|≈2|≥5|≈1, ≈2",
 		}},
 		{program: "d2!", depth: &depth, want: []string{"value|chance|fraction", "1|≥50.00%|1/2", "3|≥25.00%|1/4"}},
 	} {
@@ -94,7 +99,7 @@ func TestTextFitsTheTerminal(t *testing.T) {
 			for _, columns := range []int{60, 80, 160} {
 				text := printed(t, results, Options{View: view, Width: columns})
 				for line := range strings.SplitSeq(text, "\n") {
-					if width(line) > columns || strings.HasSuffix(line, " ") {
+					if display.Width(line) > columns || strings.HasSuffix(line, " ") {
 						t.Fatalf("%s at %d columns:\n%s", program, columns, text)
 					}
 				}

@@ -10,14 +10,6 @@ import (
 	"github.com/dice/dice/runtime"
 )
 
-func TestShorten(t *testing.T) {
-	for text, want := range map[string]string{"exactly 10": "exactly 10", "abcdefghijklmnop": "abcdef…nop", "一二三四五六七八": "一二三…八"} {
-		if got := shorten(text, 10); got != want {
-			t.Errorf("%s = %s, want %s", text, got, want)
-		}
-	}
-}
-
 func TestColourChangesNoText(t *testing.T) {
 	const program = "4d6r1!kh2 + 1"
 	run, err := runtime.NewScriptedRoller(1, 6, 2, 3, 4, 5).Roll(t.Context(), runtime.MustCompile(program), nil)

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/dice/dice/internal/display"
 )
 
 const (
@@ -45,7 +47,7 @@ func (o Options) fit(s string, room int) string {
 	if o.All {
 		return s
 	}
-	return shorten(s, room)
+	return display.Shorten(s, room)
 }
 
 // A sheet is a table fitted to a terminal.
@@ -61,7 +63,7 @@ func newSheet(t Table, opts Options) *sheet {
 	s := &sheet{Table: t, opts: opts, heading: t.heading()}
 	cells := t.textWidths()
 	s.measure(cells)
-	if s.excess() > 0 && len(s.heading) > 2 && slices.ContainsFunc(s.heading[1:], func(c Cell) bool { return width(c.Text) > shortHeading }) {
+	if s.excess() > 0 && len(s.heading) > 2 && slices.ContainsFunc(s.heading[1:], func(c Cell) bool { return display.Width(c.Text) > shortHeading }) {
 		for i := 1; i < len(s.heading); i++ {
 			key := "[" + strconv.Itoa(i) + "]"
 			s.keys = append(s.keys, key+" "+opts.fit(s.heading[i].Text, max(opts.width()-len(key)-1, leastName)))
@@ -78,7 +80,7 @@ func newSheet(t Table, opts Options) *sheet {
 func (s *sheet) measure(cells []int) {
 	s.widths = slices.Clone(cells)
 	for i, cell := range s.heading {
-		s.widths[i] = max(s.widths[i], width(cell.Text))
+		s.widths[i] = max(s.widths[i], display.Width(cell.Text))
 	}
 }
 
@@ -144,7 +146,7 @@ func (s *sheet) line(row []Cell, b block) string {
 	for _, i := range b.columns {
 		column, text := s.Columns[i], row[i].Text
 		if i == 0 {
-			text = shorten(text, s.widths[0])
+			text = display.Shorten(text, s.widths[0])
 		} else if s.widths[i] > 0 && line.Len() > 0 {
 			line.WriteString(gap)
 		}
@@ -161,7 +163,7 @@ func (s *sheet) line(row []Cell, b block) string {
 }
 
 func pad(text string, room int, left bool) string {
-	spaces := strings.Repeat(" ", max(room-width(text), 0))
+	spaces := strings.Repeat(" ", max(room-display.Width(text), 0))
 	if left {
 		return text + spaces
 	}
