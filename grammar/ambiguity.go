@@ -1,8 +1,10 @@
 package grammar
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/grammar/internal/lex"
@@ -30,9 +32,18 @@ func (l *lowerer) checkTouching(term ast.Expr, i int, right ast.Expr) {
 			"write %s(%s%s) to explode, or %[1]s %[2]s %[4]s to compare", l.text(term), op.Op, l.text(unparenthesised(right)), l.text(right))
 	case op.Op == ast.Eq, op.Op == ast.Ne, !mayKeepSeveral(term):
 	case !isDice || !l.exceeds(i+1, topFace(d)):
-		l.refuse(op, op.Spelling+" touches several dice, so it could count the dice that match, or compare their total",
-			"write %sc%s to count dice, or %[1]s %[3]s %[4]s for the total", l.text(term), l.asTest(op.Spelling, right), op.Op, l.text(right))
+		l.refuseTouchingSeveral(term, op, right)
 	}
+}
+
+func (l *lowerer) refuseTouchingSeveral(term ast.Expr, op *lex.Token, right ast.Expr) {
+	counting := func(comparison string) string { return l.text(term) + "c" + l.asTest(comparison, right) }
+	roll20 := ""
+	if op.Op == ast.Gt || op.Op == ast.Lt {
+		roll20 = fmt.Sprintf("\nRoll20's %s is %[1]s= here, so its roll is %s", op.Op, counting(op.Op.String()+"="))
+	}
+	l.refuse(op, op.Spelling+" touches several dice, so it could count the dice that match, or compare their total",
+		"write %s to count dice, or %s %s %s for the total%s", counting(op.Spelling), l.text(term), op.Op, l.text(right), roll20)
 }
 
 // exceeds reports whether token i is a number above top, which may be nil.
@@ -77,8 +88,15 @@ func (l *lowerer) checkGroupCompared(left ast.Expr, op *lex.Token, right ast.Exp
 	if op.Op == ast.Ne {
 		negation = "not "
 	}
-	if g, _ := group.(*ast.Group); len(g.Items) > 1 && !slices.ContainsFunc(g.Items, isSeveral) {
-		tuple = "(" + l.text(spanning(g.Items[0].X, g.Items[len(g.Items)-1].X)) + ")"
+	if g, _ := group.(*ast.Group); len(g.Items) > 0 && !slices.ContainsFunc(g.Items, isSeveral) {
+		members := l.text(spanning(g.Items[0].X, g.Items[len(g.Items)-1].X))
+		if len(g.Items) == 1 {
+			members += ","
+		}
+		tuple = "(" + members + ")"
+	}
+	if call, ok := other.(*ast.Call); ok && strings.EqualFold(call.Name.Name, "faces") {
+		l.refuse(op, groupCompared, "faces gives a tuple, lowest first: write %s %s %s", l.text(other), op.Op, tuple)
 	}
 	l.refuse(op, groupCompared, "write %s%s in %s for any item, or faces(%[2]s) %[4]s %[5]s for exactly these faces, lowest first",
 		negation, l.text(other), l.text(group), op.Op, tuple)

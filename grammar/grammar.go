@@ -10,12 +10,7 @@ import (
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/grammar/internal/lex"
-)
-
-// The limits that apply unless [Options] sets others.
-const (
-	DefaultMaxSource  = 256 << 10
-	DefaultMaxNesting = 200
+	"github.com/dice/dice/internal/limit"
 )
 
 // nestingCeiling keeps the parser's recursion far from overflowing the stack,
@@ -25,13 +20,15 @@ const nestingCeiling = 10_000
 // Options control [Parse]. The zero value reads the standard dialect under the
 // default limits.
 type Options struct {
+	// Dialect is how to read the text. It is never guessed.
 	Dialect ast.Dialect
 
 	// MaxSource is the most bytes that the text may have, before it is decoded.
+	// Zero means 256 KiB.
 	MaxSource int
 
 	// MaxNesting is how deeply brackets, blocks, else ifs, prefix operators, ^
-	// and members may nest. A value above 10,000 counts as 10,000.
+	// and members may nest. Zero means 200, and a value above 10,000 counts as 10,000.
 	MaxNesting int
 }
 
@@ -75,10 +72,10 @@ func (o Options) withDefaults() Options {
 		o.Dialect = ast.Standard
 	}
 	if o.MaxSource <= 0 {
-		o.MaxSource = DefaultMaxSource
+		o.MaxSource = limit.Source
 	}
 	if o.MaxNesting <= 0 {
-		o.MaxNesting = DefaultMaxNesting
+		o.MaxNesting = limit.Nesting
 	}
 	o.MaxNesting = min(o.MaxNesting, nestingCeiling)
 	return o

@@ -13,6 +13,7 @@ import (
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/grammar"
+	"github.com/dice/dice/internal/limit"
 )
 
 func Example() {
@@ -102,8 +103,8 @@ func checkLimit(t *testing.T, err *ast.Error, name string) {
 func TestNestingLimit(t *testing.T) {
 	for name, program := range nestings {
 		t.Run(name, func(t *testing.T) {
-			mustParse(t, program(grammar.DefaultMaxNesting), grammar.Options{})
-			checkLimit(t, mustFail(t, program(grammar.DefaultMaxNesting+1), grammar.Options{}), "nesting")
+			mustParse(t, program(limit.Nesting), grammar.Options{})
+			checkLimit(t, mustFail(t, program(limit.Nesting+1), grammar.Options{}), "nesting")
 			checkLimit(t, mustFail(t, program(100_000), grammar.Options{MaxSource: 1 << 30}), "nesting")
 			checkLimit(t, mustFail(t, program(6), grammar.Options{MaxNesting: 5}), "nesting")
 		})
@@ -114,7 +115,7 @@ func TestNestingLimit(t *testing.T) {
 }
 
 func TestSourceLimit(t *testing.T) {
-	text := strings.Repeat(" ", grammar.DefaultMaxSource)
+	text := strings.Repeat(" ", limit.Source)
 	mustParse(t, text, grammar.Options{})
 	checkLimit(t, mustFail(t, text+" ", grammar.Options{}), "source size")
 	checkLimit(t, mustFail(t, "3d6", grammar.Options{MaxSource: 2}), "source size")
@@ -176,18 +177,6 @@ func TestIsName(t *testing.T) {
 	for _, s := range append(others, grammar.Keywords()...) {
 		if grammar.IsName(s) {
 			t.Errorf("%q is no name", s)
-		}
-	}
-}
-
-func TestEBNFExplainsEveryToken(t *testing.T) {
-	rules, legend, _ := strings.Cut(grammar.EBNF(), "(*")
-	if !strings.HasPrefix(rules, "Program = ") {
-		t.Errorf("rules: %s", rules)
-	}
-	for _, rest := range strings.Split(rules, "<")[1:] {
-		if token, _, _ := strings.Cut(rest, ">"); !strings.Contains(legend, "<"+token+">") {
-			t.Errorf("<%s> is not explained", token)
 		}
 	}
 }

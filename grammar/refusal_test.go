@@ -57,7 +57,8 @@ var refusals = []messageCase{
 	// Dice.
 	{"6d10>=7", "1:5", "6d10c>=7|6d10 >= 7"},
 	{"n d10>=target", "1:6", "n d10c(>=target)|n d10 >= target"},
-	{"1 + 2d6<6", "1:8", "2d6c<6"},
+	{"1 + 2d6<6", "1:8", "2d6c<6|Roll20's < is <= here, so its roll is 2d6c<=6"},
+	{"6d10>8", "1:5", "6d10c>8|6d10 > 8|Roll20's > is >= here, so its roll is 6d10c>=8"},
 	{"4d6kh2>3", "1:7", "4d6kh2c>3"},
 	{"d6!6>3", "1:5", "d6!6c>3"},
 	{"{d8, d6}kh2>3", "1:12", "kh2c>3"},
@@ -122,6 +123,8 @@ var refusals = []messageCase{
 	{"9 % -d2xd6", "1:8", "(9 %-d2) x d6|9 %(-d2 x d6)"},
 	{"1 < d6 < 5", "1:8", "do not chain"},
 	{"p has 1 == true", "1:9", "do not chain"},
+	{"p == {1}", "1:3", "faces(p) == (1,)"},
+	{"faces(p) != {1, 2}", "1:10", "write faces(p) != (1, 2)"},
 	{"p == {1, 2}", "1:3", "p in {1, 2}|faces(p) == (1, 2)"},
 	{"{1, 2} < p", "1:8", "sum({1, 2})"},
 	{"count(p, =={1, 2})", "1:10", "{1, 2} alone"},
