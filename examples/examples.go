@@ -5,7 +5,7 @@ package examples
 import "embed"
 
 // Scripts holds the .dice files, at its root. The first line of each is a comment
-// that serves as its title.
+// that serves as its title. Which scripts there are may change in any release.
 //
 //go:embed *.dice
 var Scripts embed.FS

@@ -65,7 +65,7 @@ var figures = map[string][]figure{
 	},
 	"loot.dice": {
 		{"item", "ruby", "3/80"},      // 3/20 × 1/4
-		{"item", "2 potions", "1/10"}, // 6/20 × 1/3
+		{"item", "potion x2", "1/10"}, // 6/20 × 1/3
 		{"gold", mean, "70"},
 		{"a sword in five chests", "true", "723901/3200000"}, // 1 - (19/20)^5
 	},
