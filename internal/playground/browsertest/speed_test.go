@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 )
 
 // timeToShow gives the milliseconds from an edit until its results have been painted.
@@ -28,6 +29,7 @@ func TestSpeed(t *testing.T) {
 	for _, script := range []string{"40d6", "d10xd100"} {
 		p := open(t, "")
 		loaded := eval[float64](p, "performance.now()")
+		time.Sleep(time.Second) // as a person would, while the browser finishes loading
 		var times []float64
 		for range runs {
 			times = append(times, eval[float64](p, fmt.Sprintf(timeToShow, script)))
