@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/limit"
 )
 
 // Limits bounds what a program may use. A zero field means the default, so
@@ -48,15 +49,15 @@ func (l Limits) resolve() (*rule.Limits, error) {
 		return nil, errors.New("a limit cannot be negative")
 	}
 	return &rule.Limits{
-		Source:     cmp.Or(l.Source, 256<<10),
-		Nesting:    min(cmp.Or(l.Nesting, 200), mostNesting),
+		Source:     cmp.Or(l.Source, limit.Source),
+		Nesting:    min(cmp.Or(l.Nesting, limit.Nesting), mostNesting),
 		Dice:       min(cmp.Or(l.Dice, 1_000_000), mostCount),
 		Steps:      min(cmp.Or(l.Steps, 50_000_000), mostAmount),
 		Memory:     min(cmp.Or(l.Memory, 256<<20), mostAmount),
 		Calls:      cmp.Or(l.Calls, 2000),
 		NumberBits: min(cmp.Or(l.NumberBits, 1_000_000), mostCount),
 		TextBytes:  cmp.Or(l.TextBytes, 1<<20),
-		Results:    cmp.Or(l.Results, 10_000),
+		Results:    cmp.Or(l.Results, limit.Results),
 		OddsWork:   min(cmp.Or(l.OddsWork, 10_000_000_000), mostAmount),
 		OddsMemory: min(cmp.Or(l.OddsMemory, 1<<30), mostAmount),
 	}, nil

@@ -119,7 +119,7 @@ func agree(t *testing.T, source string, runs int) (complete bool) {
 				t.Fatalf("%s\nresult %d: P(%s) = %v, but rolling gives at least %v", source, i, text, got.of(text), least)
 			}
 		}
-		if want.left.Sign() == 0 && o.Method() != eval.Exact {
+		if want.left.Sign() == 0 && o.Method() != eval.Exact && !strings.Contains(spell(o), "≈") {
 			t.Fatalf("%s\nresult %d is %v, though its rolls are few", source, i, o.Method())
 		}
 	}

@@ -150,6 +150,10 @@ func (e *Engine) isCountable(n ir.Node) bool {
 		switch n := n.(type) {
 		case *ir.Loop:
 			countable = countable && slices.ContainsFunc(n.Body, shows)
+		case *ir.If: // whose branches may roll different dice
+			for _, arm := range append(n.Arms[:len(n.Arms):len(n.Arms)], ir.Arm{Body: n.Else}) {
+				countable = countable && !slices.ContainsFunc(arm.Body, func(s ir.Stmt) bool { return ir.TraitsOf(s)&ir.Rolls != 0 })
+			}
 		case *ir.Given:
 			countable = false
 		case *ir.Call:
