@@ -78,7 +78,10 @@ func (p *Program) estimate(ctx context.Context, inputs Map, opts OddsOptions, re
 	if p.code.HasFigures { // they draw on one budget, in order
 		workers = 1
 	}
-	rolling, stop := context.WithCancel(ctx)
+	rolling, stop := ctx, func() {}
+	if workers > 1 {
+		rolling, stop = context.WithCancel(ctx)
+	}
 	defer stop()
 	var group sync.WaitGroup
 	for range workers - 1 {

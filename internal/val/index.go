@@ -39,19 +39,20 @@ func (x *Index) Add(row ...Value) (i int, added bool) {
 	if *slot != 0 {
 		return int(*slot) - 1, false
 	}
-	x.cells = append(roomy(x.cells, len(row)), row...)
-	x.ends = append(x.ends, int32(len(x.cells)))
-	x.hashes = append(x.hashes, hash)
+	x.cells = append(Roomy(x.cells, len(row)), row...)
+	x.ends = append(Roomy(x.ends, 1), int32(len(x.cells)))
+	x.hashes = append(Roomy(x.hashes, 1), hash)
 	*slot = int32(len(x.ends))
 	return len(x.ends) - 1, true
 }
 
-// roomy doubles a full slice: append grows large ones by only a quarter.
-func roomy(cells []Value, more int) []Value {
-	if len(cells)+more <= cap(cells) {
-		return cells
+// Roomy makes room for more elements by doubling a full slice, where append would
+// grow a large one by only a quarter.
+func Roomy[T any](s []T, more int) []T {
+	if len(s)+more <= cap(s) {
+		return s
 	}
-	return append(make([]Value, 0, 2*len(cells)+8*more), cells...)
+	return append(make([]T, 0, 2*len(s)+4*more), s...)
 }
 
 func hashRow(row []Value) uint32 {

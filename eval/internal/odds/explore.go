@@ -19,8 +19,9 @@ import (
 // Exact odds are better, though. So unless the states plainly go on for ever, it
 // first spends a little more in the hope of reaching their end.
 const (
-	firstLook = 1 << 20 // units of work
-	hopeShare = 40      // of the work limit
+	firstLook = 1 << 21 // units of work
+	trapLook  = 1 << 24
+	hopeShare = 40 // of the work limit
 )
 
 func (run *run) explore() error {
@@ -40,7 +41,7 @@ func (run *run) explore() error {
 		if err == nil && run.unexpanded(visits) <= run.tolerance()/2 {
 			return run.truncate(visits, failed == nil, run.Budget.Spent()-start)
 		}
-		if err = cmp.Or(failed, err); err == nil {
+		if err = cmp.Or(failed, err); err == nil && run.Budget.Spent()-start > min(trapLook, run.Limits.OddsWork/8) {
 			err = run.findTrap()
 		}
 		if err == nil {

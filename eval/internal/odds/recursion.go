@@ -112,6 +112,8 @@ func (e *Engine) unwind(fn *function, cycle bool) error {
 	return errTooDeep
 }
 
+const pollCalls = 16
+
 // descend makes a call, within the limits on depth.
 func (e *Engine) descend(fn *function, key []val.Value, borrowed pools.Names) (result, error) {
 	if fn.region == nil {
@@ -125,6 +127,12 @@ func (e *Engine) descend(fn *function, key []val.Value, borrowed pools.Names) (r
 			c.overflow = e.Limits.TooManyCalls()
 		}
 		return result{}, e.unwind(fn, false)
+	}
+	// In a browser, looking at the context is also what unwinds the JavaScript stack.
+	if len(c.stack)%pollCalls == pollCalls-1 {
+		if err := e.Budget.Poll(); err != nil {
+			return result{}, err
+		}
 	}
 	if err := e.Budget.Hold(int64(bytes)); err != nil {
 		return result{}, err

@@ -55,6 +55,9 @@ type instr struct {
 	seen []int
 	// eager is set if the slot that it assigns is about to be seen anyway.
 	eager bool
+	// settled is set if what it last assigned was certain, as a fresh pool is, so that
+	// it is unlikely to fork.
+	settled bool
 }
 
 // A loop is the instructions from start up to end.

@@ -98,7 +98,7 @@ func (run *run) advance(pc int, starting bool) (int, move, error) {
 	for ; ; starting = false {
 		in := &run.code[pc]
 		if !starting && !run.isTrunk() && (run.within == nil || !run.within.leaves(run.region, pc)) &&
-			(in.x.rolls || in.op == opShow || in.op == opEnter && run.applies(in.summary)) {
+			(in.x.rolls && !in.settled || in.op == opShow || in.op == opEnter && run.applies(in.summary)) {
 			return pc, move{}, nil
 		}
 		m, err := run.step(pc)
@@ -159,7 +159,7 @@ func (run *run) node(row ...val.Value) (int32, error) {
 	if !added {
 		return int32(i), run.meter.Step(nodeSteps + int64(len(row))/2)
 	}
-	run.nodes, run.parents = append(run.nodes, markov.Node{}), append(run.parents, int32(run.expanded-1))
+	run.nodes, run.parents = append(val.Roomy(run.nodes, 1), markov.Node{}), append(val.Roomy(run.parents, 1), int32(run.expanded-1))
 	if run.isEnd(i) {
 		run.ends = append(run.ends, int32(i))
 	}

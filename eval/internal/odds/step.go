@@ -68,11 +68,11 @@ func (run *run) step(pc int) (m move, err error) {
 
 // meet turns a need into a fork, if the dice are this frame's own.
 func (run *run) meet(pc int, err error) (move, error) {
-	if errors.Is(err, errCut) {
-		return move{kind: finish, r: unfollowed()}, nil
-	}
-	var n *need
-	if !errors.As(err, &n) {
+	n, ok := errors.AsType[*need](err)
+	if !ok {
+		if errors.Is(err, errCut) {
+			return move{kind: finish, r: unfollowed()}, nil
+		}
 		return move{}, spentAt(run.code[pc].at, err)
 	}
 	if names := n.question.Of.Names(); names&run.borrowed != 0 {
@@ -116,7 +116,7 @@ func (run *run) execute(pc int) (m move, err error) {
 		}
 	case opAssign:
 		if m.r, err = in.x.eval(run.frame); err == nil {
-			if in.faint && in.loop != nil && m.r.isNumeric() { // all that still matters is that it can be added to
+			if in.settled = m.r.d == nil; in.faint && in.loop != nil && m.r.isNumeric() { // all that still matters is that it can be added to
 				m.r = certain(val.Value{})
 			}
 			return run.assign(in, m.r, in.slot, pc+1, in.eager)

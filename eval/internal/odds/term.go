@@ -17,6 +17,7 @@ type diceCache struct {
 	ranges   memo // by first face and count
 	contents memo
 	derived  memo
+	ranked   memo // one die of a view, by its rank
 	cursors  memo
 }
 

@@ -279,6 +279,12 @@ func (e *Engine) nth(f *frame, p *pools.View, position val.Value) (result, error
 	if err != nil {
 		return result{}, err
 	}
-	top := e.store.Cut(p, val.Cut{Keep: true, High: true, N: i})
-	return e.total(f, viewValue(e.store.Cut(top, val.Cut{Keep: true, N: 1})), false)
+	die, err := e.recall(&e.dice.ranked, []val.Value{viewValue(p), val.Int(int64(i))}, func() (result, error) {
+		top := e.store.Cut(p, val.Cut{Keep: true, High: true, N: i})
+		return certain(viewValue(e.store.Cut(top, val.Cut{Keep: true, N: 1}))), nil
+	})
+	if err != nil {
+		return die, err
+	}
+	return e.total(f, die.v, false)
 }
