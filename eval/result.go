@@ -72,8 +72,8 @@ func (r *Roller) result(p *Program) Result {
 		result.Trace, faces = make([]Term, len(m.Terms)), make([]Face, len(m.Faces))
 	}
 	result.Outputs = r.appendOutputs(result.Outputs)
-	for i, f := range m.Faces {
-		face := &faces[i]
+	for i := range m.Faces {
+		f, face := &m.Faces[i], &faces[i]
 		face.Value.v, face.Rolled.v = f.Value, f.Rolled
 		face.Dropped, face.Rerolled, face.Exploded = f.Marks&roll.Dropped != 0, f.Marks&roll.Rerolled != 0, f.Marks&roll.Exploded != 0
 	}
@@ -81,9 +81,12 @@ func (r *Roller) result(p *Program) Result {
 	if len(m.Shown) == 1 {
 		result.written, rest = m.Shown[0].Show.At, m.Shown[0].Show.At
 	}
-	for i, t := range m.Terms {
+	for i := range m.Terms {
+		t := &m.Terms[i]
 		span := t.At.Span
-		result.Trace[i] = Term{t.At.Text(), t.Label, t.At.Source.Name, span.Start, span.End, t.Shown, faces[:t.Faces:t.Faces]}
+		term := &result.Trace[i] // filled in place, which spares the collector a copy
+		term.Text, term.Label, term.File, term.Faces = t.At.Text(), t.Label, t.At.Source.Name, faces[:t.Faces:t.Faces]
+		term.Start, term.End, term.Output = span.Start, span.End, t.Shown
 		if faces = faces[t.Faces:]; t.At.Source != rest.Source || span.Start < rest.Span.Start || span.End > rest.Span.End {
 			result.written = ir.At{}
 		}

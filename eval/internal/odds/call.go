@@ -69,7 +69,7 @@ func (e *Engine) compile(fn *function) (err error) {
 	if fn.looped {
 		b.compileLooped(fn.def)
 	} else {
-		b.ceilings = ceilings(fn.def)
+		b.ceilings = b.findCeilings(fn.def)
 		b.stmts(fn.def.Body)
 	}
 	fn.region, err = b.finishRegion(fn.def)

@@ -23,9 +23,9 @@ type counterUse struct {
 	barred  bool
 }
 
-// ceilings returns, for each variable of a def or the top level that only counts up
+// findCeilings returns, for each variable of a def or the top level that only counts up
 // and is only compared with constants, the value above which nothing changes.
-func ceilings(root *ir.Func) map[*ir.Var]val.Value {
+func (b *builder) findCeilings(root *ir.Func) map[*ir.Var]val.Value {
 	uses := map[*ir.Var]*counterUse{}
 	of := func(v *ir.Var) *counterUse {
 		if uses[v] == nil {
@@ -39,6 +39,11 @@ func ceilings(root *ir.Func) map[*ir.Var]val.Value {
 		case *ir.Loop:
 			if allowed = max(allowed, ceilingInFor); n.Tail == nil {
 				allowed = ceilingInWhile
+			}
+		case *ir.Show:
+			if !b.wants(n) {
+				visit(n.Label, allowed)
+				return
 			}
 		case *ir.Read:
 			of(n.Var).other++

@@ -240,9 +240,13 @@ func (b *builder) loopStmt(s *ir.Loop) {
 	b.loop, b.while = outer, while
 }
 
+// wants reports whether a show is one of those whose odds are wanted. The branches of
+// a top-level if are one result, and share their label.
+func (b *builder) wants(s *ir.Show) bool { return b.only == nil || b.only.Label == s.Label }
+
 func (b *builder) show(s *ir.Show) {
 	in := instr{op: opShow, at: s, label: b.expr(s.Label)}
-	if b.only != nil && b.only.Label != s.Label {
+	if !b.wants(s) {
 		in.x = in.label
 		b.emit(in)
 		return

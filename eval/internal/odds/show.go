@@ -21,7 +21,7 @@ func (e *Engine) runMain(main *ir.Func, only *ir.Show) error {
 	b := e.newBuilder()
 	b.only, e.shown, e.spent = only, nil, nil
 	b.resultSlot = b.slot(&ir.Var{})
-	b.ceilings = ceilings(main)
+	b.ceilings = b.findCeilings(main)
 	b.stmts(main.Body)
 	r, err := b.finishRegion(main)
 	if err != nil {

@@ -270,10 +270,11 @@ func (e *Engine) nth(f *frame, p *pools.View, position val.Value) (result, error
 		if failed != nil || sizes.isEmpty() {
 			return sizes, failed
 		}
-		if sizes.d != nil {
-			sizes.v = sizes.d.table.Values()[0]
+		t, failed := e.table(sizes)
+		if failed != nil {
+			return sizes, failed
 		}
-		smallest, _ := sizes.v.Int64()
+		smallest, _ := t.Values()[0].Int64()
 		i, err = rule.Rank(position, int(smallest))
 	}
 	if err != nil {

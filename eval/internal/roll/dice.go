@@ -45,6 +45,7 @@ type diceTerm struct {
 	tail     tail
 	operands operands
 	setting  *ir.Setting // if it is known in advance
+	plan     random.Plan // likewise, for plain dice that are one chunk
 	layout   *layout     // likewise, for a face list
 	faces    []expr      // nil for a range
 	faceCost []int64
@@ -58,6 +59,8 @@ func (c *compiler) dice(d *ir.Dice, form form) expr {
 		t.operands = c.operands(d.Operands())
 	} else if d.Sides == nil {
 		t.layout, _ = newLayout(c.aheadMeter(), t.setting) // if that is too much work, each run does it
+	} else if sides, small := t.setting.Sides.Int64(); small && t.setting.Count > 0 {
+		t.plan = random.NewPlan(random.Chunk(t.setting.Count, uint64(sides)), uint64(sides))
 	}
 	t.faces, t.faceCost = c.items(d.Faces)
 	for _, reroll := range d.Rerolls {
@@ -137,9 +140,12 @@ func (th *throw) all() val.Value {
 
 // nextPlan plans, and pays for, the next of the plain dice that are left.
 func (th *throw) nextPlan(left int, sides uint64) random.Plan {
-	n := random.Chunk(left, sides)
-	th.m.count(th.Dice, n)
-	return random.NewPlan(n, sides)
+	plan := th.plan
+	if plan.Count != left {
+		plan = random.NewPlan(random.Chunk(left, sides), sides)
+	}
+	th.m.count(th.Dice, plan.Count)
+	return plan
 }
 
 func (th *throw) sumPlain(n int, sides uint64) val.Value {

@@ -65,7 +65,11 @@ func (m *Machine) record(at ir.Node, value, rolled val.Value, marks Marks) {
 // finish ends the term in progress, whose faces start at first.
 func (m *Machine) finish(at ir.Node, label string, first int) {
 	m.Terms = append(m.Terms, Term{at.Pos(), label, len(m.Shown), len(m.pending) - first})
-	m.Faces, m.pending = append(m.Faces, m.pending[first:]...), m.pending[:first]
+	if first == 0 && len(m.Faces) == 0 { // the first term of a run needs no copy
+		m.Faces, m.pending = m.pending, m.Faces
+	} else {
+		m.Faces, m.pending = append(m.Faces, m.pending[first:]...), m.pending[:first]
+	}
 	m.countTrace(at, termBytes)
 }
 
