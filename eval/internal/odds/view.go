@@ -289,3 +289,36 @@ func (e *Engine) nth(f *frame, p *pools.View, position val.Value) (result, error
 	}
 	return e.total(f, die.v, false)
 }
+
+func (b *builder) drawOf(x *ir.Draw) code {
+	e, operands := b.Engine, b.exprs([]ir.Expr{x.N, x.X})
+	whole := join(operands...)
+	whole.rolls = true
+	return whole.with(func(f *frame) (result, error) {
+		r, err := e.operands(f, operands, func(values []val.Value) (result, error) { return e.drawFrom(f, values[0], values[1]) })
+		return r, x.Error(err)
+	})
+}
+
+func (e *Engine) drawFrom(f *frame, count, pool val.Value) (result, error) {
+	if view := e.view(pool); view != nil && view.Names() == 0 {
+		if size, die, ok := view.Dice(); ok { // some of equal, unseen dice are just fewer of them
+			n, err := rule.Drawn(e.Limits, count, size)
+			if err != nil {
+				return result{}, err
+			}
+			return e.poolOf(part{n, die})
+		}
+	}
+	seen, err := e.see(f, pool)
+	if err != nil {
+		return seen, err
+	}
+	return e.bind(seen, func(deck val.Value) (result, error) {
+		n, err := rule.Drawn(e.Limits, count, deck.Size())
+		if err != nil {
+			return result{}, err
+		}
+		return certain(viewValue(e.store.Draw(n, deck))), e.meter.Step(viewSteps)
+	})
+}
