@@ -157,7 +157,7 @@ func (e *Engine) callWith(f *frame, fn *function, args []val.Value, captured []i
 // invoke runs a function's region.
 func (e *Engine) invoke(fn *function, key []val.Value, borrowed pools.Names) (result, error) {
 	r := fn.region
-	if err := e.meter.Step(8 + int64(len(r.vars))/8); err != nil {
+	if err := e.meter.Step(20 + int64(len(r.vars))/8); err != nil {
 		return result{}, err
 	}
 	slots := e.push(len(r.vars))

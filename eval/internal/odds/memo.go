@@ -47,7 +47,7 @@ func (e *Engine) remember(m *memo, key []val.Value, r result) error {
 	if err := e.keep(r); err != nil {
 		return err
 	}
-	if err := e.meter.Step(10); err != nil {
+	if err := e.meter.Step(20); err != nil {
 		return err
 	}
 	return e.hold(val.RowBytes(key) + 48)

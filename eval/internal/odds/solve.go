@@ -132,8 +132,8 @@ func (run *run) advance(pc int, starting bool) (int, move, error) {
 
 // nodeSteps is the cost of finding a node, and newNodeSteps of adding one.
 const (
-	nodeSteps    = 3
-	newNodeSteps = 15
+	nodeSteps    = 4
+	newNodeSteps = 30
 )
 
 // nodeAt returns the node of the present state.
