@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/sweep"
 	"github.com/dice/dice/internal/terminal"
 	"github.com/dice/dice/runtime"
 )
@@ -50,7 +51,7 @@ type request struct {
 	words         []string // the program, or the files
 	help, version bool
 
-	inputs  []input
+	inputs  []sweep.Input
 	dialect runtime.Dialect
 	seed    *uint64
 	timeout time.Duration

@@ -10,34 +10,27 @@ import (
 
 	"github.com/dice/dice/grammar"
 	"github.com/dice/dice/internal/limit"
-	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/sweep"
 	"github.com/dice/dice/runtime"
 )
 
-// An input is one --set.
-type input struct {
-	name   string
-	values []runtime.Value // one, unless it is swept
-	swept  bool
-}
-
 func (req *request) setInput(setting string) (err error) {
 	name, text, ok := strings.Cut(setting, "=")
-	in := input{name: strings.TrimSpace(name)}
+	in := sweep.Input{Name: strings.TrimSpace(name)}
 	switch {
 	case !ok:
 		return fmt.Errorf("%q has no value: write NAME=VALUE, as in ac=15", setting)
-	case !grammar.IsName(in.name):
-		return fmt.Errorf("%q cannot be a name: a name is letters, digits and _, and is no keyword or die", in.name)
-	case slices.ContainsFunc(req.inputs, func(other input) bool { return other.name == in.name }):
-		return fmt.Errorf("%s is set twice", in.name)
+	case !grammar.IsName(in.Name):
+		return fmt.Errorf("%q cannot be a name: a name is letters, digits and _, and is no keyword or die", in.Name)
+	case slices.ContainsFunc(req.inputs, func(other sweep.Input) bool { return other.Name == in.Name }):
+		return fmt.Errorf("%s is set twice", in.Name)
 	}
 	low, high, _ := strings.Cut(text, "..")
-	if in.swept = isNumber(low) && isNumber(high); in.swept {
-		in.values, err = parseSweep(low, high)
+	if in.Swept = isNumber(low) && isNumber(high); in.Swept {
+		in.Values, err = parseSweep(low, high)
 	} else {
-		in.values = make([]runtime.Value, 1)
-		in.values[0], err = parseValue(text)
+		in.Values = make([]runtime.Value, 1)
+		in.Values[0], err = parseValue(text)
 	}
 	req.inputs = append(req.inputs, in)
 	return err
@@ -95,42 +88,11 @@ func parseSweep(from, to string) ([]runtime.Value, error) {
 	return values, nil
 }
 
-// A point is one value for each input.
-type point struct {
-	inputs runtime.Map
-	suffix string // for the labels of its results; empty if nothing is swept
-}
-
-// points returns every combination of the inputs, with the last changing fastest.
-func points(inputs []input) ([]point, error) {
-	count := 1
-	for _, in := range inputs {
-		if count *= len(in.values); count > limit.Results {
-			return nil, usagef("--set: the sweeps have more than %d combinations, the limit on results", limit.Results)
-		}
+// points returns the runs that the request's inputs ask for.
+func (req *request) points() ([]sweep.Point, error) {
+	points, ok := sweep.Points(req.inputs, limit.Results)
+	if !ok {
+		return nil, usagef("--set: the sweeps have more than %d combinations, the limit on results", limit.Results)
 	}
-	all := make([]point, count)
-	for i := range all {
-		p, stride := point{inputs: runtime.Map{}}, count
-		for _, in := range inputs {
-			stride /= len(in.values)
-			v := in.values[i/stride%len(in.values)]
-			if p.inputs[in.name] = v; in.swept {
-				p.suffix = report.Swept(p.suffix, in.name, v)
-			}
-		}
-		all[i] = p
-	}
-	return all, nil
-}
-
-// blame adds the point to an error, so that a sweep says where it failed.
-func (p point) blame(err error) error {
-	fault, ok := errors.AsType[*runtime.Error](err)
-	if !ok || p.suffix == "" {
-		return err
-	}
-	placed := *fault
-	placed.Message += " (with " + strings.TrimPrefix(p.suffix, ", ") + ")"
-	return &placed
+	return points, nil
 }

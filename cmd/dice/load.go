@@ -8,6 +8,7 @@ import (
 
 	"github.com/dice/dice/internal/limit"
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/sweep"
 	"github.com/dice/dice/internal/terminal"
 	"github.com/dice/dice/runtime"
 )
@@ -16,7 +17,7 @@ import (
 type job struct {
 	name    string
 	program *runtime.Program
-	points  []point
+	points  []sweep.Point
 }
 
 func (req *request) env() (*runtime.Env, error) {
@@ -29,7 +30,7 @@ func (req *request) env() (*runtime.Env, error) {
 
 // load reads and compiles the request's program, and prints its notes.
 func load(req *request) (*job, error) {
-	points, err := points(req.inputs)
+	points, err := req.points()
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,7 @@ func load(req *request) (*job, error) {
 	}
 	var names []string
 	for _, in := range req.inputs {
-		names = append(names, in.name)
+		names = append(names, in.Name)
 	}
 	program, err := env.CompileFile(src.name, src.text, names...)
 	if err != nil {

@@ -45,13 +45,13 @@ func (j *job) odds(ctx context.Context, req *request) (results []report.Result, 
 		opts.Progress = progress.Odds
 	}
 	for i, p := range j.points {
-		progress.Show("working out the odds"+p.suffix, float64(i)/float64(len(j.points)))
-		odds, err := j.program.Odds(ctx, p.inputs, &opts)
+		progress.Show("working out the odds"+p.Suffix, float64(i)/float64(len(j.points)))
+		odds, err := j.program.Odds(ctx, p.Inputs, &opts)
 		if err != nil {
-			return nil, p.blame(err)
+			return nil, p.Blame(err)
 		}
 		for _, o := range odds {
-			results = append(results, report.Result{Label: o.Label() + p.suffix, Odds: o})
+			results = append(results, report.Result{Label: o.Label() + p.Suffix, Odds: o})
 		}
 		if len(results) > limit.Results {
 			break

@@ -9,11 +9,11 @@ import (
 )
 
 func runRepl(req *request) error {
-	points, err := points(req.inputs)
+	points, err := req.points()
 	if err != nil {
 		return err
 	}
-	if points[0].suffix != "" {
+	if points[0].Suffix != "" {
 		return usagef("--set: the REPL cannot sweep; use a for loop at its prompt")
 	}
 	env, err := req.env()
@@ -23,7 +23,7 @@ func runRepl(req *request) error {
 	collectRarely()
 	// The REPL takes Ctrl-C for itself, to stop a computation and go on.
 	return repl.Run(context.Background(), repl.Options{
-		Env: env, Inputs: points[0].inputs, Roller: req.roller(), Odds: req.oddsOptions(),
+		Env: env, Inputs: points[0].Inputs, Roller: req.roller(), Odds: req.oddsOptions(),
 		Files: req.words, HistoryFile: historyFile(),
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/sweep"
 	"github.com/dice/dice/internal/terminal"
 	"github.com/dice/dice/runtime"
 )
@@ -74,25 +75,25 @@ func (r *roller) roll(ctx context.Context) error {
 	for _, p := range r.points {
 		before := len(r.run.Outputs)
 		if err := r.add(ctx, p); err != nil {
-			return p.blame(err)
+			return p.Blame(err)
 		}
-		for i := before; i < len(r.run.Outputs) && p.suffix != ""; i++ {
-			r.run.Outputs[i].Label += p.suffix
+		for i := before; i < len(r.run.Outputs) && p.Suffix != ""; i++ {
+			r.run.Outputs[i].Label += p.Suffix
 		}
 	}
 	return r.checkResults(len(r.run.Outputs))
 }
 
 // add rolls the program at one point, and adds that to the run.
-func (r *roller) add(ctx context.Context, p point) (err error) {
+func (r *roller) add(ctx context.Context, p sweep.Point) (err error) {
 	switch {
 	case !r.traces:
-		r.run.Outputs, err = r.dice.AppendOutputs(ctx, r.run.Outputs, r.program, p.inputs)
-	case p.suffix == "":
-		r.run, err = r.dice.Roll(ctx, r.program, p.inputs)
+		r.run.Outputs, err = r.dice.AppendOutputs(ctx, r.run.Outputs, r.program, p.Inputs)
+	case p.Suffix == "":
+		r.run, err = r.dice.Roll(ctx, r.program, p.Inputs)
 	default:
 		var part runtime.Result
-		part, err = r.dice.Roll(ctx, r.program, p.inputs)
+		part, err = r.dice.Roll(ctx, r.program, p.Inputs)
 		for _, term := range part.Trace {
 			term.Output += len(r.run.Outputs)
 			r.run.Trace = append(r.run.Trace, term)

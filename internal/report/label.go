@@ -6,14 +6,7 @@ import (
 	"unicode"
 
 	"github.com/dice/dice/internal/display"
-	"github.com/dice/dice/runtime"
 )
-
-// Swept returns a label with one more setting, in the form that a script's loops
-// give theirs: "damage, ac = 12".
-func Swept(label, name string, v runtime.Value) string {
-	return label + ", " + name + " = " + v.String()
-}
 
 // A label is a result's label, printable and taken apart.
 type label struct {

@@ -4,31 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 
-	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/sweep"
 	"github.com/dice/dice/runtime"
 )
 
 // mostPoints bounds a sweep, since each point is a whole run of the script.
 const mostPoints = 1000
 
-// A point is one value for each input whose field is filled in.
-type point struct {
-	inputs runtime.Map
-	suffix string // for the labels of its results; empty if nothing is swept
-}
-
 // A fieldError is a fault in what was typed for an input.
 type fieldError struct{ name, message, hint string }
 
 func (e *fieldError) Error() string { return e.name + ": " + e.message }
 
-// points returns every combination of the fields' values, with the last input
-// changing fastest.
-func points(ctx context.Context, inputs []runtime.Input, fields map[string]string) ([]point, error) {
-	all := []point{{inputs: runtime.Map{}}}
+// pointsOf returns the runs that the fields ask for.
+func pointsOf(ctx context.Context, inputs []runtime.Input, fields map[string]string) ([]sweep.Point, error) {
+	var filled []sweep.Input
+	lastSwept := ""
 	for _, in := range inputs {
 		text := strings.TrimSpace(fields[in.Name])
 		if text == "" && in.Required {
@@ -41,22 +34,19 @@ func points(ctx context.Context, inputs []runtime.Input, fields map[string]strin
 		if err != nil {
 			return nil, err
 		}
-		if len(all)*len(values) > mostPoints {
-			return nil, &fieldError{in.Name, fmt.Sprintf("the ranges have more than %d combinations", mostPoints), "narrow them, or use the dice command"}
+		field := sweep.Input{Name: in.Name, Swept: swept}
+		for _, v := range values {
+			field.Values = append(field.Values, v.Value)
 		}
-		var wider []point
-		for _, p := range all {
-			for _, v := range values {
-				next := point{maps.Clone(p.inputs), p.suffix}
-				if next.inputs[in.Name] = v.Value; swept {
-					next.suffix = report.Swept(p.suffix, in.Name, v.Value)
-				}
-				wider = append(wider, next)
-			}
+		if filled = append(filled, field); swept {
+			lastSwept = in.Name
 		}
-		all = wider
 	}
-	return all, nil
+	points, ok := sweep.Points(filled, mostPoints)
+	if !ok {
+		return nil, &fieldError{lastSwept, fmt.Sprintf("the ranges have more than %d combinations", mostPoints), "narrow them, or use the dice command"}
+	}
+	return points, nil
 }
 
 // readField reads a value or a range. The language does the reading, so a field
@@ -88,15 +78,4 @@ func constants(ctx context.Context, script string) ([]runtime.Output, error) {
 		return nil, err
 	}
 	return runtime.NewScriptedRoller().AppendOutputs(ctx, nil, program, nil)
-}
-
-// blame adds the point to an error, so that a sweep says where it failed.
-func (p point) blame(err error) error {
-	fault, ok := errors.AsType[*runtime.Error](err)
-	if !ok || p.suffix == "" {
-		return err
-	}
-	placed := *fault
-	placed.Message += " (with " + strings.TrimPrefix(p.suffix, ", ") + ")"
-	return &placed
 }

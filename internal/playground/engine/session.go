@@ -8,7 +8,9 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/dice/dice/internal/limit"
 	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/sweep"
 	"github.com/dice/dice/runtime"
 )
 
@@ -43,7 +45,7 @@ func (s *Session) answer(ctx context.Context, request Request, progress func(Pro
 	for _, note := range s.program.Notes() {
 		reply.Problems = append(reply.Problems, placed("note", note))
 	}
-	sweep, err := points(ctx, s.program.Inputs(), request.Inputs)
+	points, err := pointsOf(ctx, s.program.Inputs(), request.Inputs)
 	if err != nil {
 		return err
 	}
@@ -51,17 +53,17 @@ func (s *Session) answer(ctx context.Context, request Request, progress func(Pro
 	case "check":
 		return nil
 	case "roll":
-		reply.Text, err = s.roll(ctx, sweep)
+		reply.Text, err = s.roll(ctx, points)
 		return err
 	default:
-		return s.answerFromOdds(ctx, request, sweep, progress, reply)
+		return s.answerFromOdds(ctx, request, points, progress, reply)
 	}
 }
 
-func (s *Session) answerFromOdds(ctx context.Context, request Request, sweep []point, progress func(Progress), reply *Reply) (err error) {
+func (s *Session) answerFromOdds(ctx context.Context, request Request, points []sweep.Point, progress func(Progress), reply *Reply) (err error) {
 	if s.odds == nil || !maps.Equal(s.fields, request.Inputs) {
 		s.fields = request.Inputs
-		if s.odds, err = s.compute(ctx, sweep, runtime.OddsOptions{}, progress); err != nil {
+		if s.odds, err = s.compute(ctx, points, runtime.OddsOptions{}, progress); err != nil {
 			return err
 		}
 	}
@@ -75,7 +77,7 @@ func (s *Session) answerFromOdds(ctx context.Context, request Request, sweep []p
 	case request.Tally != nil:
 		var rolled []report.Result
 		tally := runtime.OddsOptions{Estimate: runtime.EstimateAlways, Samples: tallyRolls, Seed: *request.Tally}
-		if rolled, err = s.compute(ctx, sweep, tally, progress); err == nil {
+		if rolled, err = s.compute(ctx, points, tally, progress); err == nil {
 			reply.Odds = beside(s.odds, rolled, options)
 		}
 	case request.Charts == "apart":
@@ -88,15 +90,13 @@ func (s *Session) answerFromOdds(ctx context.Context, request Request, sweep []p
 
 const tallyRolls = 1000
 
-var dialects = map[string]runtime.Dialect{"standard": runtime.Standard, "dices": runtime.Dices}
-
 func (s *Session) compile(script, dialectName string) error {
 	if s.program != nil && s.script == script && s.dialect == dialectName {
 		return nil
 	}
-	dialect, ok := dialects[dialectName]
-	if !ok {
-		return fmt.Errorf("unknown dialect %q", dialectName)
+	dialect, err := report.Choose("dialect", report.Dialects(), dialectName)
+	if err != nil {
+		return err
 	}
 	// The limits are the command's own, so that both give the same answers.
 	env, err := runtime.NewEnv(runtime.Config{})
@@ -111,29 +111,26 @@ func (s *Session) compile(script, dialectName string) error {
 	return nil
 }
 
-// mostResults is the language's limit on results, which a sweep obeys as a loop would.
-const mostResults = 10_000
-
 // compute returns the results at every point of a sweep.
-func (s *Session) compute(ctx context.Context, sweep []point, options runtime.OddsOptions, progress func(Progress)) ([]report.Result, error) {
+func (s *Session) compute(ctx context.Context, points []sweep.Point, options runtime.OddsOptions, progress func(Progress)) ([]report.Result, error) {
 	var results []report.Result
-	for i, p := range sweep {
+	for i, p := range points {
 		options.Progress = func(method runtime.Method, used float64) {
 			stage := "Working out the exact odds…"
 			if method == runtime.Estimated {
 				stage = "Estimating from rolls…"
 			}
-			progress(Progress{stage, (float64(i) + used) / float64(len(sweep))})
+			progress(Progress{stage, (float64(i) + used) / float64(len(points))})
 		}
-		odds, err := s.program.Odds(ctx, p.inputs, &options)
+		odds, err := s.program.Odds(ctx, p.Inputs, &options)
 		if err != nil {
-			return nil, p.blame(err)
+			return nil, p.Blame(err)
 		}
 		for _, o := range odds {
-			results = append(results, report.Result{Label: o.Label() + p.suffix, Odds: o})
+			results = append(results, report.Result{Label: o.Label() + p.Suffix, Odds: o})
 		}
-		if len(results) > mostResults {
-			return nil, fmt.Errorf("the ranges give more than %d results, which is the limit", mostResults)
+		if len(results) > limit.Results {
+			return nil, fmt.Errorf("the ranges give more than %d results, which is the limit", limit.Results)
 		}
 	}
 	return results, nil
@@ -145,15 +142,15 @@ const (
 )
 
 // roll rolls once at every point of a sweep, and prints the dice as for a terminal.
-func (s *Session) roll(ctx context.Context, sweep []point) (string, error) {
+func (s *Session) roll(ctx context.Context, points []sweep.Point) (string, error) {
 	var out strings.Builder
-	for _, p := range sweep {
-		run, err := s.roller.Roll(ctx, s.program, p.inputs)
+	for _, p := range points {
+		run, err := s.roller.Roll(ctx, s.program, p.Inputs)
 		if err != nil {
-			return "", p.blame(err)
+			return "", p.Blame(err)
 		}
 		for i := range run.Outputs {
-			run.Outputs[i].Label += p.suffix
+			run.Outputs[i].Label += p.Suffix
 		}
 		var text strings.Builder
 		if err := report.WriteRoll(&text, run, report.Options{Width: unbroken, Color: true}); err != nil {
