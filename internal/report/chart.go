@@ -15,6 +15,10 @@ type plot struct {
 	percent      bool  // the cells are chances
 	whole        bool  // and their axis runs to 100%
 	boxes        []box // one for each row, for a box plot
+
+	// If the rows are outcomes, those further apart than unit have impossible ones between.
+	unit float64
+	view View
 }
 
 type box struct{ min, low, median, high, max, mean float64 }
@@ -22,7 +26,6 @@ type box struct{ min, low, median, high, max, mean float64 }
 const (
 	plotHeight = 260.0
 	mostBars   = 36 // in a chart of several series, beyond which it has lines
-	mostDots   = 60 // on one line
 	mostKeys   = 30 // in a legend
 	mostTips   = 12 // series in one tip
 )
@@ -173,28 +176,6 @@ func (c chart) bars(rows []int, column int, x, y scale, offset, thickness float6
 			c.rect(x.at(c.plot.xs[i])+offset, from, thickness, to-from, colour(c.Columns[column].Series))
 		}
 	}
-}
-
-// line joins the points of a series, from its first outcome to its last.
-func (c chart) line(rows []int, column int, x, y scale) {
-	blank := func(i int) bool { return c.Rows[i][column].Text == "" }
-	for len(rows) > 0 && blank(rows[0]) {
-		rows = rows[1:]
-	}
-	for len(rows) > 0 && blank(rows[len(rows)-1]) {
-		rows = rows[:len(rows)-1]
-	}
-	var points []string
-	stroke := colour(c.Columns[column].Series)
-	for _, i := range rows {
-		if value := c.Rows[i][column].y; isFinite(value) {
-			px, py := x.at(c.plot.xs[i]), y.at(value)
-			if points = append(points, coordinate(px)+","+coordinate(py)); len(rows) <= mostDots && !blank(i) {
-				c.element("circle", `cx="%s" cy="%s" r="3" fill="`+stroke+`"`, px, py)
-			}
-		}
-	}
-	c.element("polyline", `points="`+strings.Join(points, " ")+`" fill="none" stroke="`+stroke+`" stroke-width="2" stroke-linejoin="round"`)
 }
 
 // sideways draws the rows one below another, with their names on the left.

@@ -37,6 +37,7 @@ func (l layout) rows(a *axis, group []*series) (t Table, weights [][]*big.Int) {
 	}
 	t.Columns = []Column{{Name: l.View.heading(), Left: !numeric}}
 	t.plot.xName, t.plot.yName, t.plot.percent = t.Columns[0].Name, "chance", true
+	t.plot.unit, t.plot.view = a.unit(), l.View
 	return t, weights
 }
 

@@ -23,6 +23,7 @@ type axis struct {
 	values []runtime.Value
 	spans  []span   // in order, covering every value
 	notes  []string // what was folded
+	width  float64  // of the ranges, if values are grouped into equal ones
 }
 
 // A span is the values of an axis from one index up to another.
@@ -151,7 +152,7 @@ func (a *axis) byWidth(from, to int) bool {
 			spans = append(spans, s)
 		}
 	}
-	a.spans, a.notes = spans, []string{count(len(a.values)) + " outcomes are grouped"}
+	a.spans, a.width, a.notes = spans, size, []string{count(len(a.values)) + " outcomes are grouped"}
 	return true
 }
 
@@ -196,6 +197,20 @@ func (l layout) listAxis(s *series) *axis {
 	a.spans = append(a.spans, span{from: next, to: size, kind: spanOthers})
 	a.notes = []string{"only the " + count(len(best)) + " likeliest of " + count(size) + " outcomes are listed"}
 	return a
+}
+
+// unit returns how far apart two rows lie if no outcome is missing between them.
+func (a *axis) unit() float64 {
+	if a.width > 0 {
+		return a.width
+	}
+	unit := 1.0
+	for i := 1; i < len(a.spans); i++ {
+		if gap := a.spans[i].x - a.spans[i-1].x; gap > 0 {
+			unit = min(unit, gap)
+		}
+	}
+	return unit
 }
 
 // sums returns the weight that s has in each span.

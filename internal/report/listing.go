@@ -65,7 +65,11 @@ func (l layout) howOften(s *series, w *big.Int) string {
 	case l.fallsShort(s):
 		return ""
 	case !never && w.Cmp(s.den) != 0:
-		return oneIn(w, s.den, l.digits())
+		text := oneIn(w, s.den, l.digits())
+		if s.estimated() && text != nearlyAlways {
+			return "≈" + text
+		}
+		return text
 	case !s.exact():
 		return ""
 	case never:

@@ -98,6 +98,8 @@ func squareRoot(x *big.Rat, places int) *big.Rat {
 	return root
 }
 
+const nearlyAlways = "nearly always"
+
 // oneIn writes the probability num/den, which is neither 0 nor 1, as "1 in 2.25".
 func oneIn(num, den *big.Int, places int) string {
 	if den.BitLen()-num.BitLen() > plainBits {
@@ -109,7 +111,7 @@ func oneIn(num, den *big.Int, places int) string {
 	places = max(places, 1)
 	n := scaled(den, num, places)
 	if n.Cmp(powerOfTen(places)) == 0 {
-		return "nearly always"
+		return nearlyAlways
 	}
 	return "1 in " + withPoint(n, places)
 }

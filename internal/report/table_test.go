@@ -52,6 +52,13 @@ func TestLayouts(t *testing.T) {
 	}
 }
 
+func TestAnEstimateMarksHowOften(t *testing.T) {
+	results := oddsOf(t, "d6 > 2", &runtime.OddsOptions{Estimate: runtime.EstimateAlways, Samples: 100})
+	if text := printed(t, results, Options{}); !strings.Contains(text, "≈1 in 1.") {
+		t.Error(text)
+	}
+}
+
 // Each row's fraction is checked against what its own name claims.
 func TestFoldedRowsMeanWhatTheySay(t *testing.T) {
 	for _, program := range []string{"d1000", "d1000/3", "d999 * 7 - 5000", "60d6", "d40/d40", "d60 * d60", "d6!", "50d6; 50d8 + 1/2", "d{1: 10000000, 2..500}"} {
