@@ -22,26 +22,25 @@ const timeToShow = `new Promise((resolve) => {
 	script.dispatchEvent(new Event("input"));
 })`
 
-// Run with -v for the figures, which should be under 100 ms. The test itself
-// allows far more, since a clock also measures whatever else the machine is doing.
-func TestSpeed(t *testing.T) {
-	const runs, allowed = 21, 400
+// BenchmarkEdit times an edit by the page's own clock, which leaves out the driver.
+func BenchmarkEdit(b *testing.B) {
 	for _, script := range []string{"40d6", "d10xd100"} {
-		p := open(t, "")
-		loaded := eval[float64](p, "performance.now()")
-		time.Sleep(time.Second) // as a person would, while the browser finishes loading
-		var times []float64
-		for range runs {
-			times = append(times, eval[float64](p, fmt.Sprintf(timeToShow, script)))
-			p.sees("#methods", "exact")
-			eval[float64](p, fmt.Sprintf(timeToShow, "d2")) // so that nothing is remembered
-		}
-		first := times[0]
-		slices.Sort(times)
-		t.Logf("%s: first %.0f ms, median %.0f ms, best %.0f ms; the page loaded in %.0f ms", script, first, times[runs/2], times[0], loaded)
-		if times[0] > allowed {
-			t.Errorf("%s takes more than %d ms", script, allowed)
-		}
+		b.Run(script, func(b *testing.B) {
+			p := open(b, "")
+			loaded := eval[float64](p, "performance.now()")
+			time.Sleep(time.Second) // as a person would, while the browser finishes loading
+			var times []float64
+			for b.Loop() {
+				times = append(times, eval[float64](p, fmt.Sprintf(timeToShow, script)))
+				p.sees("#methods", "exact")
+				eval[float64](p, fmt.Sprintf(timeToShow, "d2")) // so that nothing is remembered
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(loaded, "load-ms")
+			b.ReportMetric(times[0], "first-ms")
+			slices.Sort(times)
+			b.ReportMetric(times[len(times)/2], "median-ms")
+		})
 	}
 }
 

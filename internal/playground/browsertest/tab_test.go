@@ -18,12 +18,12 @@ const patience = 30 * time.Second
 
 // A tab is the playground in a tab of its own. Its methods end the test if they fail.
 type tab struct {
-	*testing.T
+	testing.TB
 	ctx context.Context
 }
 
 // open loads the page at a fragment. Any error on its console fails the test.
-func open(t *testing.T, fragment string) tab {
+func open(t testing.TB, fragment string) tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(chromium)
 	p, console := tab{t, ctx}, chromedp.Console(ctx)

@@ -47,7 +47,8 @@ func TestDepth(t *testing.T) {
 		{nest("abs(", "d6", ")", 199), "article", "range 1..6"},
 		{nest("(", "d6", ")", 5000), "#problems", "nesting limit"},
 		{"def f(n) = f(n + 1) + d6\nf(0)", "#problems", "calls in progress"},
-		{"def f(n) = if n == 0 { d4 } else { 1 + f(n - 1) }\nf(100)", "article", "range 101..104"},
+		{"def f(n) = if n == 0 { d4 } else { 1 + f(n - 1) }\nf(1900)", "article", "range 1901..1904"},
+		{"def f(n) = if n == 0 { d4 } else { max(d4, f(n - 1)) }\nf(1900)", "article", "range 1..4"},
 	} {
 		p.write(c.script)
 		p.sees(c.where, c.want)
@@ -55,7 +56,7 @@ func TestDepth(t *testing.T) {
 		p.sees("article", "12.50%")
 	}
 
-	// Whether these odds fit depends on the browser, but the page must say one or the other.
+	// Whether calls that each nest so deeply fit depends on the browser, but the page must say which.
 	p.write("def f(n) = if n == 0 { d4 } else { " + nest("abs(", "f(n - 1)", ")", 100) + " }\nf(1900)")
 	p.until(`/too deep for the browser|range 1\.\.4/.test(document.body.innerText)`)
 	p.click("#roll")
