@@ -253,6 +253,9 @@ func (g *generator) statement(depth int) string {
 		counter := g.declare(false, false)
 		return fmt.Sprintf("var %s = 0\nwhile %[1]s < 2 %s", counter, g.loopBody(depth-1, counter+g.pick(" += 1", " += d2", " += d{0, 1, 2}")))
 	case 11:
+		if pool, ok := g.variable(func(v variable) bool { return v.mutable && v.pool }); ok {
+			return fmt.Sprintf("while size(%s) > 0 and d2 == 1 {\n%[1]s = %s\n%s\n}", pool, g.pool(1), g.assignment())
+		}
 		return "while d4 == 1 " + g.loopBody(depth-1, "")
 	}
 	return g.assignment()

@@ -53,7 +53,7 @@ func (b *builder) findCeilings(root *ir.Func) map[*ir.Var]val.Value {
 				of(v).allowed = max(of(v).allowed, allowed)
 			}
 		case *ir.Fold:
-			if v, step, bound := withConstant(n); v != nil && step.IsComparison() && allowed == 0 {
+			if v, step, bound := withConstant(n); v != nil && (step.IsComparison() || step == rule.Min) && allowed == 0 {
 				of(v).other--
 				of(v).highest = max(of(v).highest, bound, 0)
 			}

@@ -52,10 +52,33 @@ func (e *Engine) release(f *frame, v val.Value) (val.Value, error) {
 		view, err := e.detach(f, view)
 		return viewValue(view), err
 	}
+	return e.anonymous(view, f.borrowed), nil
+}
+
+// unname takes the names off the view in a slot, if nothing is known of its dice and
+// nothing else refers to them. It reports whether it has.
+func (run *run) unname(pc, slot int) bool {
+	view := run.view(run.slots[slot])
+	others := run.borrowed
+	for _, c := range run.clues(run.slots[knownSlot]) {
+		others |= c.names
+	}
+	if view.Names()&others != 0 || view.Repeats() {
+		return false
+	}
+	if slices.ContainsFunc(run.liveAt(pc), func(other int) bool { return other != slot && run.names(run.slots[other])&view.Names() != 0 }) {
+		return false
+	}
+	run.slots[slot] = run.anonymous(view, 0)
+	return true
+}
+
+// anonymous returns a view without any names but the given ones.
+func (e *Engine) anonymous(view *pools.View, kept pools.Names) val.Value {
 	return viewValue(e.store.Rewrite(view, func(part *pools.View) *pools.View {
-		if part.IsSource() && part.Names()&f.borrowed == 0 {
+		if part.IsSource() && part.Names()&kept == 0 {
 			return e.store.Named(part, 0)
 		}
 		return nil
-	})), nil
+	}))
 }

@@ -23,8 +23,9 @@ type summary struct {
 	outlive  slotSet // what is live where it ends
 	adds     []int   // accumulators, which start from 0 and come back as changes
 	writes   slotSet
-	exit     int // the only instruction that it leads to, or -1
-	only     int // the only slot that it changes for that one, or -1
+	replaces slotSet // what it writes on every way through
+	exit     int     // the only instruction that it leads to, or -1
+	only     int     // the only slot that it changes for that one, or -1
 	eager    bool
 	rolls    bool
 	loops    bool // it holds a while
@@ -95,7 +96,12 @@ func (s *summary) describe(r *region) {
 		}
 	}
 	if exits = slices.Compact(exits); len(exits) == 1 {
-		s.exit = exits[0]
+		s.exit, s.replaces = exits[0], r.newSet()
+		for pc := s.start; pc < s.end && r.code[pc].op == opAssign; pc++ {
+			if slot := r.code[pc].slot; slot >= 0 {
+				s.replaces.add(slot)
+			}
+		}
 		if outputs := s.outputs(r, s.exit); len(outputs) == 1 {
 			s.only, s.eager = outputs[0], r.isSeenNext(s.exit, outputs[0])
 		}
@@ -121,12 +127,18 @@ func (run *run) applies(s *summary) bool {
 	for _, slot := range s.reads {
 		v := run.slots[slot]
 		if _, handle := v.Handle(); handle && v != ir.Unset {
-			if random = true; run.names(v) != 0 || s.outlive.has(slot) && (run.view(v) != nil || !s.writes.has(slot)) {
+			if random = true; run.names(v) != 0 && !run.unname(s.start-1, slot) || s.outlive.has(slot) && !s.givesBack(slot, run.view(v) != nil) {
 				return false
 			}
 		}
 	}
 	return random && !slices.ContainsFunc(s.adds, func(slot int) bool { return !run.resultOf(run.slots[slot]).isNumeric() })
+}
+
+// givesBack reports whether a summary can hand back an unseen value as one of its
+// outputs. A pool that may have been asked about could leave only by being seen.
+func (s *summary) givesBack(slot int, pool bool) bool {
+	return s.replaces.has(slot) || !pool && s.writes.has(slot)
 }
 
 // summarise returns the outcomes of a statement, unless it is better run in place.
