@@ -53,7 +53,7 @@ func (e *Env) Check(file *ast.File, inputs ...string) (*Program, error) {
 }
 
 // CheckFormula is Check for a file in which every name that means nothing else is
-// an input.
+// an input. The file must have a result or be empty, and then every run fails.
 func (e *Env) CheckFormula(file *ast.File) (*Program, error) {
 	return e.check(file, check.Options{Open: true})
 }

@@ -103,3 +103,16 @@ func TestAbsentFormulaIsNotZero(t *testing.T) {
 	_, err := runtime.NewRoller(1).Value(t.Context(), w.Damage.Program(), nil)
 	same(t, "the message", fault(t, err, runtime.ErrRun).Message, "this program has no result")
 }
+
+func TestAFormulaWithNoResultNeverGivesZero(t *testing.T) {
+	if _, err := runtime.ParseFormula("let bonus = 2"); !errors.Is(err, runtime.ErrSyntax) {
+		t.Errorf("a formula with no result: %v", err)
+	}
+	var unset runtime.Formula
+	if result, err := runtime.NewRoller(1).Roll(t.Context(), unset.Program(), nil); !errors.Is(err, runtime.ErrRun) {
+		t.Errorf("the zero formula rolled %v, %v", result, err)
+	}
+	if _, err := unset.Program().Odds(t.Context(), nil, nil); !errors.Is(err, runtime.ErrRun) {
+		t.Errorf("the odds of the zero formula: %v", err)
+	}
+}

@@ -52,7 +52,7 @@ type Preset struct {
 // Options says what to make of a file.
 type Options struct {
 	Inputs []string // names that are inputs without being declared
-	Open   bool     // so is every name that means nothing else
+	Open   bool     // it is a formula: so is every name that means nothing else
 	Export bool     // hand the top-level variables to the host at the end
 }
 
@@ -98,12 +98,25 @@ func (w *World) File(file *ast.File, opts Options) (*ir.Program, []ast.Diagnosti
 				c.need(c.scope.defs[d.Name.Name])
 			}
 		}
+		if opts.Open && c.results == 0 {
+			body = c.noFormula(file)
+		}
 		if opts.Export {
 			body = append(body, c.exports()...)
 		}
 		c.checkDefs()
 		return append(c.readInputs(), body...)
 	})
+}
+
+// noFormula refuses a formula with no result. An empty one stands for a value that
+// was never set, so it is only rolling it that fails.
+func (c *checker) noFormula(file *ast.File) []ir.Stmt {
+	at := c.main.At
+	if len(file.Stmts) > 0 {
+		c.refuse(at, "end it with an expression", "this formula has no result")
+	}
+	return []ir.Stmt{&ir.Assign{At: at, X: &ir.Apply{At: at, Fn: rule.Fail("this formula is empty, so it has no result")}}}
 }
 
 // Call returns a program that shows what a def of the layers gives for the
