@@ -57,12 +57,13 @@ func (c *counts) add(row []val.Value, times int64) {
 
 type estimator struct {
 	*Program
-	inputs  Map
-	opts    OddsOptions
-	units   int64
-	samples int
-	fewest  int
-	next    atomic.Int64 // the next batch to roll
+	inputs      Map
+	opts        OddsOptions
+	units       int64
+	samples     int
+	fewest      int
+	figureUnits atomic.Int64
+	next        atomic.Int64 // the next batch to roll
 
 	mu       sync.Mutex
 	finished map[int]*batch // batches that wait for an earlier one
@@ -89,7 +90,7 @@ func (p *Program) estimate(ctx context.Context, inputs Map, opts OddsOptions, re
 	}
 	e.work(rolling, stop, opts.Progress)
 	group.Wait()
-	*allowance -= e.total.units
+	*allowance -= e.total.units + e.figureUnits.Load()
 
 	switch err := e.total.err; {
 	case err != nil && !errors.Is(err, errOverLimit):
@@ -103,7 +104,8 @@ func (p *Program) estimate(ctx context.Context, inputs Map, opts OddsOptions, re
 
 func (e *estimator) work(ctx context.Context, stop func(), progress func(Method, float64)) {
 	r := &Roller{seeded: true}
-	r.figures.estimating = true
+	r.figures.estimating, r.figures.own = true, map[*ir.Figure]*figureCache{}
+	defer func() { e.figureUnits.Add(r.figures.budget.Spent()) }()
 	for {
 		n := int(e.next.Add(1) - 1)
 		rolls := min(batchRolls, e.samples-n*batchRolls)

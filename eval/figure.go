@@ -27,9 +27,10 @@ type figurer struct {
 	engine          *odds.Engine
 	budget          *work.Budget
 	allowance       int64 // of work, for the figures that have to be estimated
-	// In an estimate all the rolls share one budget, and the program's cache is
-	// left out, so that what fits does not depend on what was rolled before.
+	// In an estimate all the rolls share one budget, and caches of their own, so that
+	// what fits does not depend on what was rolled before.
 	estimating bool
+	own        map[*ir.Figure]*figureCache
 }
 
 // keptShare is the part of the budget that an engine may carry into another run.
@@ -60,8 +61,11 @@ func (f *figurer) Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.M
 		entry, _ = f.program.figures.LoadOrStore(figure, new(figureCache))
 	}
 	cache := entry.(*figureCache)
-	if f.estimating && !figure.Whole {
-		cache = nil
+	if f.estimating {
+		if cache = f.own[figure]; cache == nil {
+			cache = new(figureCache)
+			f.own[figure] = cache
+		}
 	}
 	if known, ok := cache.find(values); ok {
 		return known.value, known.method, nil
@@ -114,7 +118,7 @@ func (f *figurer) estimate(figure *ir.Figure, values []val.Value, reason string)
 }
 
 // A figureCache holds what one figure came to for each set of values. Figures are
-// pure, so all the rollers of a program share it. A nil one holds nothing.
+// pure, so all the rollers of a program share it.
 type figureCache struct {
 	mu      sync.RWMutex
 	keys    val.Index
@@ -131,9 +135,6 @@ type answer struct {
 const figureCacheBytes = 4 << 20
 
 func (c *figureCache) find(values []val.Value) (answer, bool) {
-	if c == nil {
-		return answer{}, false
-	}
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if i := c.keys.Find(values...); i >= 0 {
@@ -143,9 +144,6 @@ func (c *figureCache) find(values []val.Value) (answer, bool) {
 }
 
 func (c *figureCache) add(values []val.Value, a answer) {
-	if c == nil {
-		return
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.bytes > figureCacheBytes {

@@ -230,3 +230,36 @@ func TestAFloorDoesNotOutliveAChangeToTheOutcomes(t *testing.T) {
 		}
 	}
 }
+
+func TestAnApproximateFigureIsMarkedEachTime(t *testing.T) {
+	for _, o := range oddsOf(t, "for i in 1..4 { show mean(d6!) }") {
+		if o.Method() != eval.Truncated || spell(o) != "≈4.20000=1" {
+			t.Errorf("%s is %v: %s", o.Label(), o.Method(), spell(o))
+		}
+	}
+}
+
+func TestAnEstimateFindsAFigureOnce(t *testing.T) {
+	program, err := check("d100 <= 100 * chance(100d6 > 350)", eval.Limits{OddsWork: 100_000_000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := program.Odds(t.Context(), nil, &eval.OddsOptions{Estimate: eval.EstimateAlways}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestATraceIsHeldToTheMemoryLimit(t *testing.T) {
+	for _, source := range []string{
+		"for i in 1..9000 { let a = d6[" + strings.Repeat("a", 1900) + "] }\n1",
+		"let b = 2^4000\ncount(10000d{b, b + 1}max1, 1)",
+	} {
+		program, err := check(source, eval.TightLimits())
+		if err == nil {
+			_, err = eval.NewRoller(1).Roll(t.Context(), program, nil)
+		}
+		if !errors.Is(err, ast.ErrLimit) {
+			t.Errorf("%.40s: got %v, want a limit", source, err)
+		}
+	}
+}

@@ -42,9 +42,13 @@ type Input struct {
 // host and of loaded files that it uses.
 func (p *Program) Inputs() []Input {
 	var inputs []Input
+	places := map[string]int{}
 	for _, in := range p.ir.Inputs {
-		if !slices.ContainsFunc(inputs, func(seen Input) bool { return seen.Name == in.Name }) {
-			inputs = append(inputs, Input{Name: in.Name, Required: in.Default == nil, Default: in.Written})
+		input := Input{Name: in.Name, Required: in.Default == nil, Default: in.Written}
+		if i, seen := places[in.Name]; !seen {
+			places[in.Name], inputs = len(inputs), append(inputs, input)
+		} else if input.Required { // by one of the files that declare it
+			inputs[i] = input
 		}
 	}
 	return inputs

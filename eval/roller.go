@@ -15,7 +15,9 @@ import (
 // after its first use.
 //
 // The same seed and the same programs give the same rolls on every platform and
-// in every release, whether or not they are traced.
+// in every release, whether or not they are traced. Only a run that comes near a
+// limit can end otherwise: a trace takes work and memory of its own, and a chance,
+// mean or variance takes none once the program has met it.
 type Roller struct {
 	machine roll.Machine
 	supply  supply

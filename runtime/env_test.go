@@ -48,7 +48,7 @@ func TestBadCalls(t *testing.T) {
 	_, err := rules.Call("chekc")
 	same(t, "the hint", fault(t, err, runtime.ErrSyntax).Hint, `did you mean "check"?`)
 	_, err = rules.Call("check", runtime.Int(1))
-	if e := fault(t, err, runtime.ErrSyntax); !strings.Contains(e.Message, "2 parameters") {
+	if e := fault(t, err, runtime.ErrSyntax); !strings.Contains(e.Message, "takes 2, not 1") {
 		t.Errorf("%q does not say how many arguments are wanted", e.Message)
 	}
 }

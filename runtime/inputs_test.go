@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"strings"
 	"testing"
 
@@ -101,7 +102,7 @@ func TestAbsentFormulaIsNotZero(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := runtime.NewRoller(1).Value(t.Context(), w.Damage.Program(), nil)
-	same(t, "the message", fault(t, err, runtime.ErrRun).Message, "this program has no result")
+	same(t, "the message", fault(t, err, runtime.ErrRun).Message, "this formula is empty, so it has no result")
 }
 
 func TestAFormulaWithNoResultNeverGivesZero(t *testing.T) {
@@ -114,5 +115,29 @@ func TestAFormulaWithNoResultNeverGivesZero(t *testing.T) {
 	}
 	if _, err := unset.Program().Odds(t.Context(), nil, nil); !errors.Is(err, runtime.ErrRun) {
 		t.Errorf("the odds of the zero formula: %v", err)
+	}
+}
+
+func TestAnInputIsRequiredIfAnyFileRequiresIt(t *testing.T) {
+	env, _ := runtime.NewEnv(runtime.Config{})
+	env, err := env.Load("rules", "input a = 1\ndef f = a")
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := env.Compile("input a\nf + a")
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, "the inputs", program.Inputs(), []runtime.Input{{Name: "a", Required: true}})
+}
+
+func TestExecLeavesAloneTheVarsOfALoadedFile(t *testing.T) {
+	env, _ := runtime.NewEnv(runtime.Config{})
+	env, err := env.Load("rules", "input a\nvar n = a\nn += d6")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, result, err := env.Exec(t.Context(), runtime.NewScriptedRoller(), "line", "1 + 1", nil); err != nil || result.Value().String() != "2" {
+		t.Errorf("got %v, %v", result, err)
 	}
 }

@@ -218,7 +218,7 @@ func (c *checker) assign(s *ast.Assign) ir.Stmt {
 	case c.inner != nil && b.depth <= c.inner.depth:
 		c.escape(s.Name, "assign to a variable outside itself")
 	}
-	if b.assigned = true; s.Op == ast.Eq {
+	if b.assigned = b.assigned || !c.silent; s.Op == ast.Eq {
 		return c.store(at, b.v, c.expr(s.X))
 	}
 	return c.store(at, b.v, c.binary(c.at(s.At), operations[s.Op], c.total(c.read(b, at)), c.value(s.X)))

@@ -11,12 +11,13 @@ import (
 
 // A function is a region that is called with values, and remembers what it gave.
 type function struct {
-	def      *ir.Func  // nil for an expression
-	captured []*ir.Var // what it reads from outside, passed after any arguments
-	region   *region   // for a def, compiled at its first call
-	memo     memo
-	restarts bool  // it has a given
-	places   []int // of a figure that a roll asks for: where what it captures is among the values
+	def       *ir.Func  // nil for an expression
+	captured  []*ir.Var // what it reads from outside, passed after any arguments
+	region    *region   // for a def, compiled at its first call
+	memo      memo
+	forgetful bool  // it is a whole figure, which must note its method each time
+	restarts  bool  // it has a given
+	places    []int // of a figure that a roll asks for: where what it captures is among the values
 
 	active  int           // calls in progress
 	running val.Index     // the keys of calls that have begun
@@ -147,7 +148,7 @@ func (e *Engine) callWith(f *frame, fn *function, args []val.Value, captured []i
 	if fn.def != nil {
 		return e.callDef(fn, key, names)
 	}
-	if fn.memo.isUseless() || !borrow && fn.memo.misses == 0 {
+	if fn.forgetful || fn.memo.isUseless() || !borrow && fn.memo.misses == 0 {
 		fn.memo.misses++
 		return e.invoke(fn, key, names)
 	}

@@ -46,6 +46,8 @@ type Engine struct {
 	precision int
 	// onlyIfExact gives up on a loop where it would be truncated.
 	onlyIfExact bool
+	// strict keeps the values of counters that nothing reads.
+	strict bool
 	// gaveUpOn has the regions that were searched in vain for an end to their states.
 	gaveUpOn map[ir.Node]bool
 	*findings
@@ -121,6 +123,17 @@ func (e *Engine) forget() {
 		e.Budget.Release(e.held)
 	}
 	e.findings = &findings{store: pools.NewStore(e.Budget), functions: map[*ir.Func]*function{}}
+}
+
+// turnsStrict reports whether err says to start again with every counter kept, and
+// prepares for that.
+func (e *Engine) turnsStrict(err error) bool {
+	if !errors.Is(err, errNotFaint) {
+		return false
+	}
+	e.strict = true
+	e.forget()
+	return true
 }
 
 // hold counts memory that the findings keep.

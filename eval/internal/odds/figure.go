@@ -51,7 +51,11 @@ func (e *Engine) figureFor(x *ir.Figure, values []val.Value) (finding, error) {
 			fn.places = append(fn.places, 1+slices.Index(free, v))
 		}
 	}
-	return e.figure(&frame{slots: append([]val.Value{knownSlot: {}}, values...)}, x, fn, fn.places)
+	found, err := e.figure(&frame{slots: append([]val.Value{knownSlot: {}}, values...)}, x, fn, fn.places)
+	if e.turnsStrict(err) {
+		return e.figureFor(x, values)
+	}
+	return found, err
 }
 
 // finestPrecision is where refine gives up, short of the smallest float.

@@ -33,6 +33,9 @@ func (e *Engine) Run(program *ir.Program, inputs ir.Inputs, args []val.Value) ([
 func (e *Engine) runPrecisely(main *ir.Func, only *ir.Show) ([]Shown, error) {
 	for {
 		err := e.runMain(main, only)
+		if e.turnsStrict(err) {
+			continue
+		}
 		if errors.Is(err, errNoEnd) { // so some results may not even have been met
 			if e.Depth != nil {
 				return nil, &rule.Fault{Kind: ast.ErrInexact, Message: "at this depth, no path is followed to the end of the program", Hint: "set a greater depth, or none"}

@@ -56,6 +56,7 @@ const (
 	errCut        signal = "a recursion was cut where a certain value is needed"
 	errTruncating signal = "a loop would be truncated"
 	errNoEnd      signal = "no path was followed to the end of the program"
+	errNotFaint   signal = "the value of a counter matters after all"
 	errTooDeep    signal = "the calls are too deep"
 )
 

@@ -252,6 +252,7 @@ func (b *builder) show(s *ir.Show) {
 		return
 	}
 	in.shown = b.inline(s.X)
+	_, in.shown.forgetful = s.X.(*ir.Figure)
 	// The result gets a copy of the state, so nothing that it reads need be seen.
 	var captured code
 	captured, in.slots = b.captures(in.shown.captured)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/pools"
 	"github.com/dice/dice/eval/internal/rule"
@@ -115,10 +116,11 @@ func (run *run) execute(pc int) (m move, err error) {
 			m.pc = in.target
 		}
 	case opAssign:
-		if m.r, err = in.x.eval(run.frame); err == nil {
-			if in.settled = m.r.d == nil; in.faint && in.loop != nil && m.r.isNumeric() { // all that still matters is that it can be added to
-				m.r = certain(val.Value{})
-			}
+		m.r, err = in.x.eval(run.frame)
+		if in.settled = m.r.d == nil; in.faint && !run.strict {
+			m.r, err = faintly(in, m.r, err)
+		}
+		if err == nil {
 			return run.assign(in, m.r, in.slot, pc+1, in.eager)
 		}
 	case opReturn:
@@ -137,6 +139,19 @@ func (run *run) execute(pc int) (m move, err error) {
 		}
 	}
 	return m, err
+}
+
+// faintly drops the value of a counter that nothing reads: all that still matters is
+// whether it can be added to. Any number will do for that, unless a tuple comes into
+// it, since 0 can be added to one and other numbers cannot.
+func faintly(in *instr, r result, err error) (result, error) {
+	switch {
+	case errors.Is(err, ast.ErrRun) || err == nil && !r.isNumeric() && !r.isEmpty():
+		return r, errNotFaint
+	case err == nil && in.loop != nil && r.isNumeric():
+		return certain(val.Value{}), nil
+	}
+	return r, err
 }
 
 // eachView is bind, skipped if no outcome is a view.

@@ -1,8 +1,10 @@
 package odds
 
 import (
+	"errors"
 	"slices"
 
+	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/val"
@@ -174,6 +176,9 @@ func (run *run) summarise(s *summary) (r result, ok bool, err error) {
 		}
 		return r, err
 	})
+	if len(s.adds) > 0 && errors.Is(err, ast.ErrRun) { // which may come of starting from 0
+		s.disabled, err = true, nil
+	}
 	return r, !s.disabled, err
 }
 

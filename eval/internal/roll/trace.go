@@ -38,10 +38,12 @@ const (
 	Exploded
 )
 
-// The memory of a term and of a face, here and in the host's copy.
+// The memory of a term and of a face, here and in the host's copy. A face that is not
+// a small number counts several times over, since the host will print it.
 const (
-	termBytes = 160
-	faceBytes = 80
+	printedBytes = 4
+	termBytes    = 160
+	faceBytes    = 80
 )
 
 func (t *Trace) resetTrace() {
@@ -58,7 +60,7 @@ func markAll(faces []Face, marks Marks) {
 func (m *Machine) record(at ir.Node, value, rolled val.Value, marks Marks) {
 	if m.tracing {
 		m.pending = append(m.pending, Face{value, rolled, marks})
-		m.countTrace(at, faceBytes+value.Bytes())
+		m.countTrace(at, faceBytes+printedBytes*(value.Bytes()+rolled.Bytes()))
 	}
 }
 
@@ -70,7 +72,8 @@ func (m *Machine) finish(at ir.Node, label string, first int) {
 	} else {
 		m.Faces, m.pending = append(m.Faces, m.pending[first:]...), m.pending[:first]
 	}
-	m.countTrace(at, termBytes)
+	span := at.Pos().Span
+	m.countTrace(at, termBytes+2*int64(span.End-span.Start+len(label)))
 }
 
 // countTrace holds the trace to the memory limit apart from the values, so
