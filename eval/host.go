@@ -104,8 +104,8 @@ func (f Faces) LongestRun() int {
 	return n
 }
 
-// Inputs supplies a program's inputs. A run asks for those that it needs, and
-// again if a top-level given starts it over. A nil Inputs supplies none.
+// Inputs supplies a program's inputs. A run asks for those that it needs, perhaps
+// more than once. A nil Inputs supplies none.
 type Inputs interface {
 	// Input returns the value of an input, or false if there is none. Then the
 	// script's default applies, and without one the run fails.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dice/dice/eval/internal/roll"
 	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/val"
 )
 
 // A Roller rolls programs. It holds a generator and scratch space, so each
@@ -65,7 +66,9 @@ func (r *Roller) seed() {
 // Errors are of type [*ast.Error].
 func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (Value, error) {
 	if sum := p.code.Sum; sum != nil && r.seeded && !r.machine.Scripted && ctx.Err() == nil {
-		return Value{v: sum.Roll(&r.machine)}, nil
+		if bonus, ok := addInputs(sum.Inputs, inputs); ok {
+			return Value{v: val.Int(bonus + sum.Roll(&r.machine))}, nil
+		}
 	}
 	if err := r.run(ctx, p, inputs, false); err != nil {
 		return Value{}, err
@@ -75,6 +78,23 @@ func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (Value, e
 		return Value{}, p.ir.Main.Error(rule.Hinted("this program has no result", "end it with an expression, or use show"))
 	}
 	return Value{v: shown[len(shown)-1].Value}, nil
+}
+
+// addInputs returns what the inputs add to a sum, unless one of them is missing or is
+// not a small whole number.
+func addInputs(wanted []roll.SumInput, inputs Inputs) (total int64, ok bool) {
+	for _, input := range wanted {
+		if inputs == nil {
+			return 0, false
+		}
+		v, given := inputs.Input(input.Name)
+		n, small := v.v.Int64()
+		if !given || !small || n != int64(int32(n)) {
+			return 0, false
+		}
+		total += n * input.Factor
+	}
+	return total, true
 }
 
 // AppendOutputs rolls p and appends all its results to outputs. It keeps no trace.

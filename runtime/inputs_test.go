@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"errors"
+	"math/big"
 	"strings"
 	"testing"
 
@@ -139,5 +140,20 @@ func TestExecLeavesAloneTheVarsOfALoadedFile(t *testing.T) {
 	}
 	if _, result, err := env.Exec(t.Context(), runtime.NewScriptedRoller(), "line", "1 + 1", nil); err != nil || result.Value().String() != "2" {
 		t.Errorf("got %v, %v", result, err)
+	}
+}
+
+func TestValueAgreesWithRollOnAnyInput(t *testing.T) {
+	program := runtime.MustCompile("input level = 2\n2d6 + 3 * (str - level) - str", "str")
+	half, huge := runtime.Rat(big.NewRat(1, 2)), runtime.Rat(new(big.Rat).SetInt64(1<<62))
+	for _, inputs := range []runtime.Map{
+		{"str": runtime.Int(-4), "level": runtime.Int(1)}, {"str": runtime.Int(4)},
+		{"str": half, "level": runtime.Bool(true)}, {"str": huge, "level": runtime.Int(0)},
+	} {
+		v, err := runtime.NewRoller(3).Value(t.Context(), program, inputs)
+		result, tracedErr := runtime.NewRoller(3).Roll(t.Context(), program, inputs)
+		if err != nil || tracedErr != nil || !v.Equal(result.Value()) {
+			t.Errorf("%v: %v, %v, but traced %v, %v", inputs, v, err, result, tracedErr)
+		}
 	}
 }

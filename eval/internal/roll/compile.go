@@ -8,7 +8,7 @@ import (
 
 // Code is a compiled program. It is immutable.
 type Code struct {
-	// Sum is the whole program, if that is one result that is a Sum.
+	// Sum is the whole program, if that is some inputs and one result that is a Sum.
 	Sum        *Sum
 	HasFigures bool
 
@@ -52,8 +52,9 @@ type compiler struct {
 	statements int
 	funcs      map[*ir.Func]*function
 	queue      []*function
-	globals    []int // the slots of the top level that defs read
-	inSum      bool  // compiling the general path of a Sum, whose parts need no quick one
+	globals    []int     // the slots of the top level that defs read
+	inputs     []*ir.Var // that the Sum being built may read
+	inSum      bool      // compiling the general path of a Sum, whose parts need no quick one
 	meter      *rule.Meter
 	// A term is settled for its Sum and then for its general path.
 	lastSettled *ir.Dice
@@ -75,13 +76,7 @@ func Compile(program *ir.Program, limits *rule.Limits) *Code {
 		}
 	}
 	c.main.restartable()
-	if body := program.Main.Body; len(body) == 1 {
-		if show, ok := body[0].(*ir.Show); ok {
-			if sum := c.sum(show.X); sum != nil && int64(sum.dice)+c.main.cost <= limits.Steps {
-				c.Sum = sum
-			}
-		}
-	}
+	c.Sum = c.wholeSum(program)
 	return c.Code
 }
 

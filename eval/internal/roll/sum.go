@@ -14,10 +14,20 @@ import (
 // known in advance and too small to overflow: 3d6 + 2, or 4d6kh3. It is most of
 // what games roll. It cannot fail, and draws the same words as the general path.
 type Sum struct {
+	// Inputs, in a Sum that is a whole program, are for the caller to add.
+	Inputs []SumInput
+
 	terms    []sumTerm
 	constant int64
 	dice     int
 	reach    float64 // no partial result is further from 0
+}
+
+// A SumInput is an input of a Sum, which counts Factor times. The Sum can be used
+// if the host gives each one as a whole number that fits an int32.
+type SumInput struct {
+	Name   string
+	Factor int64
 }
 
 type sumTerm struct {
@@ -34,6 +44,26 @@ const (
 	sumSorted = 64
 )
 
+// wholeSum returns a program as a Sum, or nil.
+func (c *compiler) wholeSum(program *ir.Program) *Sum {
+	body := program.Main.Body
+	if len(body) != len(program.Inputs)+1 {
+		return nil
+	}
+	show, ok := body[len(body)-1].(*ir.Show)
+	if !ok {
+		return nil
+	}
+	var s Sum
+	for i, input := range program.Inputs {
+		s.Inputs, c.inputs = append(s.Inputs, SumInput{Name: input.Name}), append(c.inputs, body[i].(*ir.Assign).Var)
+	}
+	if _, fixed := show.Label.(*ir.Const); !fixed || !c.fills(&s, show.X) || int64(s.dice)+c.main.cost > c.limits.Steps {
+		return nil
+	}
+	return &s
+}
+
 // sum returns e as a Sum with some dice, or nil.
 func (c *compiler) sum(e ir.Expr) *Sum {
 	switch e.(type) {
@@ -45,10 +75,14 @@ func (c *compiler) sum(e ir.Expr) *Sum {
 		return nil
 	}
 	var s Sum
-	if !c.addTo(&s, e, 1) || s.dice == 0 || s.dice > min(c.limits.Dice, sumDice) || s.reach > sumReach {
+	if !c.fills(&s, e) {
 		return nil
 	}
 	return new(s)
+}
+
+func (c *compiler) fills(s *Sum, e ir.Expr) bool {
+	return c.addTo(s, e, 1) && s.dice > 0 && s.dice <= min(c.limits.Dice, sumDice) && s.reach <= sumReach
 }
 
 // addTo adds factor × e to s, if e has the form of a Sum.
@@ -58,6 +92,13 @@ func (c *compiler) addTo(s *Sum, e ir.Expr, factor int64) bool {
 		n, ok := e.Value.Int64()
 		s.constant, s.reach = s.constant+factor*n, s.reach+math.Abs(float64(factor)*float64(n))
 		return ok
+	case *ir.Read:
+		i := slices.Index(c.inputs, e.Var)
+		if i >= 0 {
+			s.Inputs[i].Factor += factor
+			s.reach += math.Abs(float64(factor)) * -math.MinInt32
+		}
+		return i >= 0
 	case *ir.Label:
 		return c.addTo(s, e.X, factor)
 	case *ir.Total:
@@ -125,12 +166,12 @@ func (c *compiler) quickly(e ir.Expr, sum *Sum) expr {
 			return general(m)
 		}
 		m.rolled += sum.dice
-		return sum.Roll(m)
+		return val.Int(sum.Roll(m))
 	}
 }
 
 // Roll rolls the sum, outside the limits.
-func (s *Sum) Roll(m *Machine) val.Value {
+func (s *Sum) Roll(m *Machine) int64 {
 	total := s.constant
 	for i := range s.terms {
 		if t := &s.terms[i]; t.high-t.low == t.plan.Count {
@@ -139,7 +180,7 @@ func (s *Sum) Roll(m *Machine) val.Value {
 			total += t.factor * (int64(t.kept(m)) + int64(t.high-t.low))
 		}
 	}
-	return val.Int(total)
+	return total
 }
 
 // kept returns the total of the kept dice, each counted from 0. The usual rules
