@@ -31,7 +31,7 @@ type Limits struct {
 func TightLimits() Limits {
 	return Limits{
 		Source: 2 << 10, Nesting: 32, Dice: 10_000, Steps: 250_000, Memory: 4 << 20, Calls: 100,
-		NumberBits: 4096, TextBytes: 2 << 10, Results: 50, OddsWork: 10_000_000, OddsMemory: 16 << 20,
+		NumberBits: 4096, TextBytes: 2 << 10, Results: 50, OddsWork: 8_000_000, OddsMemory: 16 << 20,
 	}
 }
 
