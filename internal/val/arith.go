@@ -76,14 +76,6 @@ func sameNames(a, b Value) bool {
 		len(a.ref.items) == len(b.ref.items) && slices.Equal(a.ref.names, b.ref.names)
 }
 
-// Neg returns -v, for a number or a tuple.
-func Neg(v Value) (Value, error) {
-	if negative, ok := eachNumber(v, Negative); ok {
-		return negative, nil
-	}
-	return Value{}, fmt.Errorf("cannot negate %s", v.Describe())
-}
-
 // Mul returns a*b, for numbers or for a number and a tuple.
 func Mul(a, b Value) (Value, error) {
 	factor, other := a.AsNumber(), b.AsNumber()

@@ -6,7 +6,6 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/pools"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/table"
@@ -43,22 +42,6 @@ func (*unwinding) Error() string { return "the odds must start a recursion again
 
 // Placeless marks an unwinding as no fault of the program.
 func (*unwinding) Placeless() {}
-
-// A signal is an error that steers the engine, and says no more than its name.
-type signal string
-
-func (s signal) Error() string { return string(s) }
-
-// Placeless marks a signal as no fault of the program.
-func (signal) Placeless() {}
-
-const (
-	errCut        signal = "a recursion was cut where a certain value is needed"
-	errTruncating signal = "a loop would be truncated"
-	errNoEnd      signal = "no path was followed to the end of the program"
-	errNotFaint   signal = "the value of a counter matters after all"
-	errTooDeep    signal = "the calls are too deep"
-)
 
 // stackPerNode is more than the Go frames for evaluating any one node, and
 // stackPerCall for the rest of a call.
@@ -238,53 +221,4 @@ func (e *Engine) thinned(r result) (result, error) {
 		outcomes.Add(v, weight.Quo(weight.Lsh(&t.Weights()[i], uint(kept)), t.Den()))
 	}
 	return tabled(outcomes.Table(new(big.Int).Lsh(big.NewInt(1), uint(kept))), nil)
-}
-
-// compileLooped compiles a def together with all that it reaches by tail calls,
-// each call being a jump. A def with a given is left out: starting it again is not
-// starting the region again.
-func (b *builder) compileLooped(def *ir.Func) {
-	if hasGiven(def) {
-		b.stmts(def.Body)
-		return
-	}
-	b.entries, b.unbounded = map[*ir.Func]int{def: 0}, true
-	all := &loop{at: def}
-	b.while = all
-	b.stmts(def.Body)
-	for ; len(b.tails) > 0; b.tails = b.tails[1:] { // compiling one may add more
-		call := b.tails[0]
-		if _, compiled := b.entries[call.fn]; !compiled {
-			b.entries[call.fn] = len(b.code)
-			b.stmts(call.fn.Body)
-		}
-		b.code[call.jump].target = b.entries[call.fn]
-	}
-	all.end = len(b.code)
-}
-
-func hasGiven(def *ir.Func) (found bool) {
-	ir.Walk(def, func(n ir.Node) {
-		_, given := n.(*ir.Given)
-		found = found || given
-	})
-	return found
-}
-
-// tailCall compiles a call as a jump, if it can. The arguments go through slots of
-// their own, since each may read the parameters that the others replace.
-func (b *builder) tailCall(x *ir.Call) bool {
-	if hasGiven(x.Func) {
-		return false
-	}
-	held := make([]*ir.Var, len(x.Args))
-	for i, arg := range x.Args {
-		held[i] = &ir.Var{}
-		b.assign(&ir.Assign{At: x.At, Var: held[i], X: arg})
-	}
-	for i, param := range x.Func.Params {
-		b.assign(&ir.Assign{At: x.At, Var: param, X: &ir.Read{At: x.At, Var: held[i]}})
-	}
-	b.tails = append(b.tails, tailCall{b.emit(instr{op: opJump, at: x, back: true}), x.Func})
-	return true
 }

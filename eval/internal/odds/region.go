@@ -87,11 +87,6 @@ type builder struct {
 	err      error    // the first that a region within this one gave
 }
 
-type tailCall struct {
-	jump int
-	fn   *ir.Func
-}
-
 func (e *Engine) newBuilder() *builder {
 	return &builder{Engine: e, region: &region{vars: []*ir.Var{knownSlot: nil}}, slots: map[*ir.Var]int{}}
 }
