@@ -2,7 +2,6 @@ package eval
 
 import (
 	"context"
-	"fmt"
 	"math/big"
 	"strconv"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
-	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/val"
 	"github.com/dice/dice/internal/work"
 )
@@ -90,10 +88,7 @@ func (f *figurer) compute(figure *ir.Figure, values []val.Value) (val.Value, ir.
 	}
 	reason := f.program.overBudget(err)
 	if !figure.Whole {
-		return v, method, &rule.Fault{
-			Kind: ast.ErrInexact, Cause: ast.ErrLimit, Message: fmt.Sprintf("cannot find this %s exactly: %s", figure.Kind, reason),
-			Hint: "only a figure that is a whole result may be approximate",
-		}
+		return v, method, figure.Inexact(reason, ast.ErrLimit)
 	}
 	return f.estimate(figure, values, reason)
 }

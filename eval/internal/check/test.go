@@ -85,11 +85,7 @@ func (c *checker) single(x ir.Expr, check *rule.Func) ir.Expr {
 }
 
 func isOneDie(dice *ir.Dice) bool {
-	count, ok := dice.Count.(*ir.Const)
-	if !ok {
-		return false
-	}
-	n, small := count.Value.Int64()
+	n, small := ir.SmallConstant(dice.Count)
 	return small && n == 1 && (dice.Burst == nil || dice.Burst.Compound)
 }
 

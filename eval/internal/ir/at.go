@@ -76,3 +76,11 @@ func (in *Input) Missing() error {
 	return in.Error(rule.Hinted(fmt.Sprintf("the input %q has no value", in.Name),
 		fmt.Sprintf("supply one, or give it a default: input %s = 0", in.Name)))
 }
+
+// Inexact is the fault of a figure that must be exact, and for some reason is not.
+func (f *Figure) Inexact(reason string, cause error) error {
+	return &rule.Fault{
+		Kind: ast.ErrInexact, Cause: cause, Message: fmt.Sprintf("cannot find this %s exactly: %s", f.Kind, reason),
+		Hint: "only a figure that is a whole result may be approximate",
+	}
+}

@@ -237,6 +237,9 @@ type Loop struct {
 	Head, Body, Tail []Stmt
 }
 
+// IsWhile reports whether l is a while, which need not end, rather than a for.
+func (l *Loop) IsWhile() bool { return l.Tail == nil }
+
 // A Break leaves the innermost Loop.
 type Break struct{ At }
 

@@ -126,6 +126,18 @@ func Walk(n Node, visit func(Node)) {
 	walk(n)
 }
 
+// Contains reports whether n or a node below it is an N.
+func Contains[N Node](n Node) bool { return ContainsFunc(n, func(N) bool { return true }) }
+
+// ContainsFunc reports whether n or a node below it is an N that passes a test.
+func ContainsFunc[N Node](n Node, test func(N) bool) (found bool) {
+	Walk(n, func(n Node) {
+		match, ok := n.(N)
+		found = found || ok && test(match)
+	})
+	return found
+}
+
 // Reach is Walk that also enters, once, each function that is called.
 func Reach(n Node, visit func(Node)) {
 	seen := map[*Func]bool{}
@@ -226,6 +238,25 @@ func Height(n Node) int {
 	height := 0
 	Children(n, func(child Node) { height = max(height, Height(child)) })
 	return height + 1
+}
+
+// VariableOf returns the variable that x reads, or takes the total of, or nil.
+func VariableOf(x Expr) *Var {
+	if total, ok := x.(*Total); ok {
+		x = total.X
+	}
+	if read, ok := x.(*Read); ok {
+		return read.Var
+	}
+	return nil
+}
+
+// SmallConstant returns x if it is a constant that fits a machine integer.
+func SmallConstant(x Expr) (n int64, ok bool) {
+	if known, ok := x.(*Const); ok {
+		return known.Value.Int64()
+	}
+	return 0, false
 }
 
 // Constants returns the values of some expressions, if they are all constants.

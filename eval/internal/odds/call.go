@@ -53,7 +53,7 @@ func (b *builder) block(x *ir.Block) code {
 func (b *builder) function(def *ir.Func) *function {
 	fn := b.functions[def]
 	if fn == nil {
-		fn = &function{def: def, captured: ir.Free(def), restarts: hasGiven(def)}
+		fn = &function{def: def, captured: ir.Free(def), restarts: ir.Contains[*ir.Given](def)}
 		b.functions[def] = fn
 		if err := b.Budget.Spend(20_000); err != nil {
 			b.err = err

@@ -37,7 +37,7 @@ func (b *builder) findCeilings(root *ir.Func) map[*ir.Var]val.Value {
 	visit = func(n ir.Node, allowed int64) {
 		switch n := n.(type) {
 		case *ir.Loop:
-			if allowed = max(allowed, ceilingInFor); n.Tail == nil {
+			if allowed = max(allowed, ceilingInFor); n.IsWhile() {
 				allowed = ceilingInWhile
 			}
 		case *ir.Show:
@@ -76,25 +76,10 @@ func withConstant(x ir.Expr) (v *ir.Var, op rule.Op, n int64) {
 	if !ok || len(fold.Steps) != 1 {
 		return nil, 0, 0
 	}
-	known, ok := fold.Steps[0].X.(*ir.Const)
-	if !ok {
+	if n, ok = ir.SmallConstant(fold.Steps[0].X); !ok {
 		return nil, 0, 0
 	}
-	if n, ok = known.Value.Int64(); !ok {
-		return nil, 0, 0
-	}
-	return variableOf(fold.First), fold.Steps[0].Op, n
-}
-
-// variableOf returns the variable whose total x is, or nil.
-func variableOf(x ir.Expr) *ir.Var {
-	if total, ok := x.(*ir.Total); ok {
-		x = total.X
-	}
-	if read, ok := x.(*ir.Read); ok {
-		return read.Var
-	}
-	return nil
+	return ir.VariableOf(fold.First), fold.Steps[0].Op, n
 }
 
 // heldDown returns what an assignment stores, under its variable's ceiling.

@@ -110,10 +110,7 @@ func unsettled(x *ir.Figure) error {
 			Hint: "it may be infinite; put a bound on the roll, with min",
 		}
 	}
-	return &rule.Fault{
-		Kind: ast.ErrInexact, Message: fmt.Sprintf("cannot find this %s exactly: there is no bound on the rolls in it", x.Kind),
-		Hint: "only a figure that is a whole result may be approximate",
-	}
+	return x.Inexact("there is no bound on the rolls in it", nil)
 }
 
 func (b *builder) figureOf(x *ir.Figure) code {

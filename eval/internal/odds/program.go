@@ -80,7 +80,7 @@ const mostRetried = 8
 // its rounds for one result has no end of states, but another result, such as who
 // wins, does not need the count and can be exact.
 func (e *Engine) improve(main *ir.Func, shown []Shown) error {
-	if !slices.ContainsFunc(main.Body, hasWhile) || !slices.ContainsFunc(shown, func(s Shown) bool { return s.show.Label != shown[0].show.Label }) {
+	if !ir.ContainsFunc(main, (*ir.Loop).IsWhile) || !slices.ContainsFunc(shown, func(s Shown) bool { return s.show.Label != shown[0].show.Label }) {
 		return nil
 	}
 	var tried []ir.Expr
@@ -104,14 +104,6 @@ func (e *Engine) improve(main *ir.Func, shown []Shown) error {
 		}
 	}
 	return nil
-}
-
-func hasWhile(s ir.Stmt) (found bool) {
-	ir.Walk(s, func(n ir.Node) {
-		loop, ok := n.(*ir.Loop)
-		found = found || ok && loop.Tail == nil
-	})
-	return found
 }
 
 // shortfall returns how many more bits of precision would bring what a table
@@ -152,7 +144,7 @@ func (e *Engine) isCountable(n ir.Node) bool {
 	ir.Reach(n, func(n ir.Node) {
 		switch n := n.(type) {
 		case *ir.Loop:
-			countable = countable && slices.ContainsFunc(n.Body, shows)
+			countable = countable && ir.Contains[*ir.Show](n)
 		case *ir.If: // whose branches may roll different dice
 			for _, arm := range append(n.Arms[:len(n.Arms):len(n.Arms)], ir.Arm{Body: n.Else}) {
 				countable = countable && !slices.ContainsFunc(arm.Body, func(s ir.Stmt) bool { return ir.TraitsOf(s)&ir.Rolls != 0 })
@@ -166,12 +158,4 @@ func (e *Engine) isCountable(n ir.Node) bool {
 		}
 	})
 	return countable
-}
-
-func shows(s ir.Stmt) (found bool) {
-	ir.Walk(s, func(n ir.Node) {
-		_, show := n.(*ir.Show)
-		found = found || show
-	})
-	return found
 }

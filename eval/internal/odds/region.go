@@ -153,7 +153,7 @@ func addsTo(x ir.Expr, v *ir.Var) bool {
 			return false
 		}
 	}
-	return variableOf(fold.First) == v
+	return ir.VariableOf(fold.First) == v
 }
 
 // give compiles the return of x. Nothing follows, so a block can run in this
@@ -218,7 +218,7 @@ func (b *builder) ifStmt(s *ir.If) {
 func (b *builder) loopStmt(s *ir.Loop) {
 	outer, while := b.loop, b.while
 	l := &loop{at: s, start: len(b.code)}
-	if b.loop = l; s.Tail == nil {
+	if b.loop = l; s.IsWhile() {
 		if b.unbounded = true; while == nil {
 			b.while, b.loops = l, append(b.loops, l)
 		}

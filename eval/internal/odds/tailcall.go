@@ -11,7 +11,7 @@ type tailCall struct {
 // each call being a jump. A def with a given is left out: starting it again is not
 // starting the region again.
 func (b *builder) compileLooped(def *ir.Func) {
-	if hasGiven(def) {
+	if ir.Contains[*ir.Given](def) {
 		b.stmts(def.Body)
 		return
 	}
@@ -30,18 +30,10 @@ func (b *builder) compileLooped(def *ir.Func) {
 	all.end = len(b.code)
 }
 
-func hasGiven(def *ir.Func) (found bool) {
-	ir.Walk(def, func(n ir.Node) {
-		_, given := n.(*ir.Given)
-		found = found || given
-	})
-	return found
-}
-
 // tailCall compiles a call as a jump, if it can. The arguments go through slots of
 // their own, since each may read the parameters that the others replace.
 func (b *builder) tailCall(x *ir.Call) bool {
-	if hasGiven(x.Func) {
+	if ir.Contains[*ir.Given](x.Func) {
 		return false
 	}
 	held := make([]*ir.Var, len(x.Args))

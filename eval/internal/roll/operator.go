@@ -14,18 +14,8 @@ import (
 
 // local returns the slot of the variable that e reads, if it is in the present frame.
 func (c *compiler) local(e ir.Expr) (slot int, ok bool) {
-	if total, ok := e.(*ir.Total); ok {
-		e = total.X
-	}
-	if read, ok := e.(*ir.Read); ok && (!read.Var.Global || c.fn == c.main) {
-		return c.slot(read.Var), true
-	}
-	return 0, false
-}
-
-func smallConstant(e ir.Expr) (n int64, ok bool) {
-	if known, ok := e.(*ir.Const); ok {
-		return known.Value.Int64()
+	if v := ir.VariableOf(e); v != nil && (!v.Global || c.fn == c.main) {
+		return c.slot(v), true
 	}
 	return 0, false
 }
@@ -66,7 +56,7 @@ func (c *compiler) addition(e *ir.Fold, x, y expr) expr {
 		}
 		return val.SubInt64(a, b)
 	}
-	if n, ok := smallConstant(step.X); ok {
+	if n, ok := ir.SmallConstant(step.X); ok {
 		return func(m *Machine) val.Value {
 			v := x(m)
 			if a, small := v.Int64(); small {
@@ -117,8 +107,8 @@ func (c *compiler) cond(e ir.Expr) cond {
 		}
 	case *ir.Apply:
 		if e.Fn == rule.Within {
-			low, small := smallConstant(e.Args[1])
-			if high, both := smallConstant(e.Args[2]); small && both && low <= high {
+			low, small := ir.SmallConstant(e.Args[1])
+			if high, both := ir.SmallConstant(e.Args[2]); small && both && low <= high {
 				return c.between(e.Args[0], low, high, true, c.truth(e))
 			}
 		}
@@ -170,7 +160,7 @@ func (c *compiler) comparison(first ir.Expr, step *ir.Step) cond {
 		}
 	}
 	general := func(m *Machine) bool { return m.operate(step, x(m), y(m)) == val.Bool(true) }
-	n, ok := smallConstant(step.X)
+	n, ok := ir.SmallConstant(step.X)
 	if !ok {
 		return general
 	}
