@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dice/dice/internal/display"
+	"github.com/dice/dice/internal/core/display"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/work"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // An EstimatePolicy says when odds may come from rolling.

@@ -13,8 +13,8 @@ import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/roll"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // An estimate is rolled in batches, each from its own lane of the seed. Workers

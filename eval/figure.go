@@ -10,8 +10,8 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
-	"github.com/dice/dice/internal/val"
-	"github.com/dice/dice/internal/work"
+	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // A figurer answers the roller's calls of chance, mean and variance.

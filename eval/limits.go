@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/limit"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // Limits bounds what a program may use. A zero field means the default, so
@@ -49,15 +49,15 @@ func (l Limits) resolve() (*rule.Limits, error) {
 		return nil, errors.New("a limit cannot be negative")
 	}
 	return &rule.Limits{
-		Source:     cmp.Or(l.Source, limit.Source),
-		Nesting:    min(cmp.Or(l.Nesting, limit.Nesting), mostNesting),
+		Source:     cmp.Or(l.Source, work.DefaultSource),
+		Nesting:    min(cmp.Or(l.Nesting, work.DefaultNesting), mostNesting),
 		Dice:       min(cmp.Or(l.Dice, 1_000_000), mostCount),
 		Steps:      min(cmp.Or(l.Steps, 50_000_000), mostAmount),
 		Memory:     min(cmp.Or(l.Memory, 256<<20), mostAmount),
 		Calls:      cmp.Or(l.Calls, 2000),
 		NumberBits: min(cmp.Or(l.NumberBits, 1_000_000), mostCount),
 		TextBytes:  cmp.Or(l.TextBytes, 1<<20),
-		Results:    cmp.Or(l.Results, limit.Results),
+		Results:    cmp.Or(l.Results, work.DefaultResults),
 		OddsWork:   min(cmp.Or(l.OddsWork, 10_000_000_000), mostAmount),
 		OddsMemory: min(cmp.Or(l.OddsMemory, 1<<30), mostAmount),
 	}, nil

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // ordered lists the texts among each result's outcomes as they first appear in

@@ -8,7 +8,7 @@ import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/roll"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A Program is a checked script, ready for a [Roller] or for [Program.Odds].

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dice/dice/eval/internal/roll"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A Roller rolls programs. It holds a generator and scratch space, so each

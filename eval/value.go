@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A Kind is a kind of [Value].

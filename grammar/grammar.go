@@ -10,7 +10,7 @@ import (
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/grammar/internal/lex"
-	"github.com/dice/dice/internal/limit"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // nestingCeiling keeps the parser's recursion far from overflowing the stack,
@@ -72,10 +72,10 @@ func (o Options) withDefaults() Options {
 		o.Dialect = ast.Standard
 	}
 	if o.MaxSource <= 0 {
-		o.MaxSource = limit.Source
+		o.MaxSource = work.DefaultSource
 	}
 	if o.MaxNesting <= 0 {
-		o.MaxNesting = limit.Nesting
+		o.MaxNesting = work.DefaultNesting
 	}
 	o.MaxNesting = min(o.MaxNesting, nestingCeiling)
 	return o

@@ -13,7 +13,7 @@ import (
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/grammar"
-	"github.com/dice/dice/internal/limit"
+	"github.com/dice/dice/internal/core/work"
 )
 
 func Example() {
@@ -103,8 +103,8 @@ func checkLimit(t *testing.T, err *ast.Error, name string) {
 func TestNestingLimit(t *testing.T) {
 	for name, program := range nestings {
 		t.Run(name, func(t *testing.T) {
-			mustParse(t, program(limit.Nesting), grammar.Options{})
-			checkLimit(t, mustFail(t, program(limit.Nesting+1), grammar.Options{}), "nesting")
+			mustParse(t, program(work.DefaultNesting), grammar.Options{})
+			checkLimit(t, mustFail(t, program(work.DefaultNesting+1), grammar.Options{}), "nesting")
 			checkLimit(t, mustFail(t, program(100_000), grammar.Options{MaxSource: 1 << 30}), "nesting")
 			checkLimit(t, mustFail(t, program(6), grammar.Options{MaxNesting: 5}), "nesting")
 		})
@@ -115,7 +115,7 @@ func TestNestingLimit(t *testing.T) {
 }
 
 func TestSourceLimit(t *testing.T) {
-	text := strings.Repeat(" ", limit.Source)
+	text := strings.Repeat(" ", work.DefaultSource)
 	mustParse(t, text, grammar.Options{})
 	checkLimit(t, mustFail(t, text+" ", grammar.Options{}), "source size")
 	checkLimit(t, mustFail(t, "3d6", grammar.Options{MaxSource: 2}), "source size")

@@ -19,10 +19,10 @@ import (
 	"fmt"
 	"math/big"
 
-	"github.com/dice/dice/internal/dist"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
-	"github.com/dice/dice/internal/work"
+	"github.com/dice/dice/internal/core/dist"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // Errors for use with [errors.Is].

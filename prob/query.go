@@ -8,8 +8,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/dice/dice/internal/dist"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/dist"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // Len returns the number of outcomes, which is at least 1.

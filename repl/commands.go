@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/front/report"
 	"github.com/dice/dice/runtime"
 )
 

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dice/dice/grammar"
-	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/front/report"
 )
 
 // complete returns the word that a line ends with, and all that it could become.

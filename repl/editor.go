@@ -13,8 +13,8 @@ import (
 
 	"github.com/chzyer/readline"
 
-	"github.com/dice/dice/internal/files"
-	"github.com/dice/dice/internal/terminal"
+	"github.com/dice/dice/internal/front/files"
+	"github.com/dice/dice/internal/front/terminal"
 )
 
 // An editor is a console with line editing, completion and history. It is all

@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dice/dice/internal/files"
+	"github.com/dice/dice/internal/front/files"
 	"github.com/dice/dice/runtime"
 )
 

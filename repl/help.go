@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/dice/dice/docs"
-	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/front/report"
 )
 
 const (

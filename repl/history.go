@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/dice/dice/internal/files"
+	"github.com/dice/dice/internal/front/files"
 )
 
 const (

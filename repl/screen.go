@@ -8,9 +8,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/dice/dice/internal/display"
-	"github.com/dice/dice/internal/report"
-	"github.com/dice/dice/internal/terminal"
+	"github.com/dice/dice/internal/core/display"
+	"github.com/dice/dice/internal/front/report"
+	"github.com/dice/dice/internal/front/terminal"
 	"github.com/dice/dice/runtime"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/ast"
-	"github.com/dice/dice/internal/terminal"
+	"github.com/dice/dice/internal/front/terminal"
 	"github.com/dice/dice/runtime"
 )
 

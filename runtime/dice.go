@@ -5,9 +5,9 @@ import (
 	"math/big"
 	"math/rand/v2"
 
-	"github.com/dice/dice/internal/crow"
-	"github.com/dice/dice/internal/dist"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/crow"
+	"github.com/dice/dice/internal/core/dist"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // Dice is a sum of scaled groups of dice and a constant, such as 2d10*5+3d6+10:

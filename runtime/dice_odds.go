@@ -3,7 +3,7 @@ package runtime
 import (
 	"math/big"
 
-	"github.com/dice/dice/internal/dist"
+	"github.com/dice/dice/internal/core/dist"
 	"github.com/dice/dice/prob"
 )
 

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/dice/dice/ast"
-	"github.com/dice/dice/internal/dist"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/dist"
+	"github.com/dice/dice/internal/core/val"
 	"github.com/dice/dice/prob"
 )
 

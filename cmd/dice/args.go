@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dice/dice/internal/report"
-	"github.com/dice/dice/internal/sweep"
-	"github.com/dice/dice/internal/terminal"
+	"github.com/dice/dice/internal/front/report"
+	"github.com/dice/dice/internal/front/sweep"
+	"github.com/dice/dice/internal/front/terminal"
 	"github.com/dice/dice/runtime"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dice/dice/internal/report"
+	"github.com/dice/dice/internal/front/report"
 	"github.com/dice/dice/runtime"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/grammar"
-	"github.com/dice/dice/internal/files"
+	"github.com/dice/dice/internal/front/files"
 )
 
 // runFmt formats each file, going on past those that fail.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/dice/dice/grammar"
-	"github.com/dice/dice/internal/limit"
-	"github.com/dice/dice/internal/sweep"
+	"github.com/dice/dice/internal/core/work"
+	"github.com/dice/dice/internal/front/sweep"
 	"github.com/dice/dice/runtime"
 )
 
@@ -78,8 +78,8 @@ func parseSweep(from, to string) ([]runtime.Value, error) {
 		return nil, errors.New("a sweep runs between whole numbers, as in ac=12..20")
 	case low > high:
 		return nil, fmt.Errorf("%d..%d is empty: write %[2]d..%[1]d", low, high)
-	case uint(high-low) >= limit.Results:
-		return nil, fmt.Errorf("%d..%d has more than %d values, the limit on results", low, high, limit.Results)
+	case uint(high-low) >= work.DefaultResults:
+		return nil, fmt.Errorf("%d..%d has more than %d values, the limit on results", low, high, work.DefaultResults)
 	}
 	values := make([]runtime.Value, high-low+1)
 	for i := range values {
@@ -90,9 +90,9 @@ func parseSweep(from, to string) ([]runtime.Value, error) {
 
 // points returns the runs that the request's inputs ask for.
 func (req *request) points() ([]sweep.Point, error) {
-	points, ok := sweep.Points(req.inputs, limit.Results)
+	points, ok := sweep.Points(req.inputs, work.DefaultResults)
 	if !ok {
-		return nil, usagef("--set: the sweeps have more than %d combinations, the limit on results", limit.Results)
+		return nil, usagef("--set: the sweeps have more than %d combinations, the limit on results", work.DefaultResults)
 	}
 	return points, nil
 }

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dice/dice/internal/limit"
-	"github.com/dice/dice/internal/report"
-	"github.com/dice/dice/internal/sweep"
-	"github.com/dice/dice/internal/terminal"
+	"github.com/dice/dice/internal/core/work"
+	"github.com/dice/dice/internal/front/report"
+	"github.com/dice/dice/internal/front/sweep"
+	"github.com/dice/dice/internal/front/terminal"
 	"github.com/dice/dice/runtime"
 )
 
@@ -81,8 +81,8 @@ func (j *job) checkResults(count int) error {
 	case count == 0:
 		fault = runtime.Diagnostic{File: j.name, Line: 1, Column: 1, Message: "this program has no result", Hint: "end it with an expression, or use show"}
 		return &runtime.Error{Diagnostic: fault, Kind: runtime.ErrRun}
-	case count > limit.Results:
-		return fmt.Errorf("the sweep has more than %d results, which is the limit", limit.Results)
+	case count > work.DefaultResults:
+		return fmt.Errorf("the sweep has more than %d results, which is the limit", work.DefaultResults)
 	}
 	return nil
 }

@@ -13,8 +13,8 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/dice/dice/internal/report"
-	"github.com/dice/dice/internal/terminal"
+	"github.com/dice/dice/internal/front/report"
+	"github.com/dice/dice/internal/front/terminal"
 	"github.com/dice/dice/runtime"
 )
 

@@ -5,9 +5,9 @@ import (
 	"os"
 	goruntime "runtime"
 
-	"github.com/dice/dice/internal/limit"
-	"github.com/dice/dice/internal/report"
-	"github.com/dice/dice/internal/terminal"
+	"github.com/dice/dice/internal/core/work"
+	"github.com/dice/dice/internal/front/report"
+	"github.com/dice/dice/internal/front/terminal"
 	"github.com/dice/dice/runtime"
 )
 
@@ -53,7 +53,7 @@ func (j *job) odds(ctx context.Context, req *request) (results []report.Result, 
 		for _, o := range odds {
 			results = append(results, report.Result{Label: o.Label() + p.Suffix, Odds: o})
 		}
-		if len(results) > limit.Results {
+		if len(results) > work.DefaultResults {
 			break
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/dice/dice/internal/report"
-	"github.com/dice/dice/internal/sweep"
-	"github.com/dice/dice/internal/terminal"
+	"github.com/dice/dice/internal/front/report"
+	"github.com/dice/dice/internal/front/sweep"
+	"github.com/dice/dice/internal/front/terminal"
 	"github.com/dice/dice/runtime"
 )
 

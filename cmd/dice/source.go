@@ -4,8 +4,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dice/dice/internal/files"
-	"github.com/dice/dice/internal/limit"
+	"github.com/dice/dice/internal/core/work"
+	"github.com/dice/dice/internal/front/files"
 )
 
 // What stands in messages for the name of a program that is no file.
@@ -47,9 +47,9 @@ func isFile(word string) bool {
 // readSource reads a file, or standard input for -.
 func readSource(path string) (source, error) {
 	if path == "-" {
-		text, err := files.ReadFrom(os.Stdin, piped, limit.Source)
+		text, err := files.ReadFrom(os.Stdin, piped, work.DefaultSource)
 		return source{piped, text}, err
 	}
-	text, err := files.Read(path, limit.Source)
+	text, err := files.Read(path, work.DefaultSource)
 	return source{path, text}, err
 }

@@ -16,7 +16,7 @@ import (
 	"os/signal"
 	"strconv"
 
-	"github.com/dice/dice/internal/playground"
+	"github.com/dice/dice/cmd/playground/internal/site"
 )
 
 func main() {
@@ -37,17 +37,17 @@ func main() {
 func run(port int, out string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	site, err := playground.Build(ctx)
+	page, err := site.Build(ctx)
 	if err != nil {
 		return err
 	}
 	if out != "" {
-		return site.Write(out)
+		return page.Write(out)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
 		return fmt.Errorf("%w; choose another with -port", err)
 	}
 	fmt.Printf("The playground is at http://%s/ until you press Ctrl-C.\n", listener.Addr())
-	return site.Serve(ctx, listener)
+	return page.Serve(ctx, listener)
 }

@@ -2,7 +2,7 @@ package check
 
 import (
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // Most pools are only ever added up: after let roll = d20, nothing asks how many

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/work"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // At is a place in one of a program's sources.

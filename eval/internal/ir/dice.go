@@ -2,7 +2,7 @@ package ir
 
 import (
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A Dice is a dice term. It has Sides, numbered from Shift+1, or else Faces.

@@ -7,7 +7,7 @@ package ir
 
 import (
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A Program is immutable once it has been checked.

@@ -1,6 +1,6 @@
 package ir
 
-import "github.com/dice/dice/internal/val"
+import "github.com/dice/dice/internal/core/val"
 
 // Children calls visit for each node directly below n, in order of evaluation.
 // It does not enter the function that a Call calls.

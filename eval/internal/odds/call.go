@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/eval/internal/pools"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/eval/internal/odds/pools"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A function is a region that is called with values, and remembers what it gave.

@@ -3,7 +3,7 @@ package odds
 import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // If all that is asked of a count of tries is tries <= 10, then 11 will do for any

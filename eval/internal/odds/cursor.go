@@ -3,10 +3,10 @@ package odds
 import (
 	"math/big"
 
-	"github.com/dice/dice/eval/internal/pools"
+	"github.com/dice/dice/eval/internal/odds/pools"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A for over equal dice that nothing else can see need not list their multisets. It

@@ -4,9 +4,9 @@ import (
 	"math/big"
 
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
-	"github.com/dice/dice/internal/work"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // A chain is one die with its explosions: some rolls that explode, and then one

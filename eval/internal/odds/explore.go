@@ -7,8 +7,8 @@ import (
 	"math/big"
 
 	"github.com/dice/dice/ast"
-	markov "github.com/dice/dice/eval/internal/chain"
-	"github.com/dice/dice/internal/val"
+	markov "github.com/dice/dice/eval/internal/odds/solve"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A while may have no end of states. Each time the work doubles, explore solves

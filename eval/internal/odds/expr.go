@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/eval/internal/pools"
+	"github.com/dice/dice/eval/internal/odds/pools"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A frame is the variables of one run of a region.

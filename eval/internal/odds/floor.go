@@ -3,8 +3,8 @@ package odds
 import (
 	"math/big"
 
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // The chains of d6! that were not followed all come to more than 90. Knowing that

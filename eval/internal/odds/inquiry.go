@@ -4,10 +4,10 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/dice/dice/eval/internal/pools"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
-	"github.com/dice/dice/internal/work"
+	"github.com/dice/dice/eval/internal/odds/pools"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // sourcesOf appends the sources of a view that are not yet in a list.

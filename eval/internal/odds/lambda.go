@@ -5,10 +5,10 @@ import (
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/eval/internal/pools"
+	"github.com/dice/dice/eval/internal/odds/pools"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A lambda is code that is put to each face of a pool: a test, or the body of a map.

@@ -1,6 +1,6 @@
 package odds
 
-import "github.com/dice/dice/internal/val"
+import "github.com/dice/dice/internal/core/val"
 
 // A memo remembers results by the values that they depend on.
 type memo struct {

@@ -3,8 +3,8 @@ package odds
 import (
 	"slices"
 
-	"github.com/dice/dice/eval/internal/pools"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/eval/internal/odds/pools"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // Dice get a name when a second look at them becomes possible, and lose it when

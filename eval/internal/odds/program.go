@@ -8,8 +8,8 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // Run returns the odds of each result of a program. If the budget ran out, the

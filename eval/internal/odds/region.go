@@ -3,7 +3,7 @@ package odds
 import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A region is statements compiled to a flow graph: the top level, a def, or an

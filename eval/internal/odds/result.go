@@ -4,9 +4,9 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/dice/dice/eval/internal/pools"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/eval/internal/odds/pools"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A result is what an expression gives: the value v for certain if d is nil, or

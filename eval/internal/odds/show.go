@@ -4,9 +4,9 @@ import (
 	"math/big"
 
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
-	"github.com/dice/dice/internal/work"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // An observation is the distribution of a result in one state of the top level.

@@ -5,10 +5,10 @@ import (
 	"math/big"
 	"slices"
 
-	markov "github.com/dice/dice/eval/internal/chain"
+	markov "github.com/dice/dice/eval/internal/odds/solve"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/table"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A run solves a region, or one statement of it, from one state.

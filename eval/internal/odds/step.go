@@ -6,9 +6,9 @@ import (
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/eval/internal/pools"
+	"github.com/dice/dice/eval/internal/odds/pools"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A move is what an instruction does in some state.

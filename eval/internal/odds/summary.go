@@ -7,7 +7,7 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A summary solves an if, a loop or a loop's body on its own, once for each set of

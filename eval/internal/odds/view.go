@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/eval/internal/pools"
+	"github.com/dice/dice/eval/internal/odds/pools"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // This file applies the functions of pools to pools that have not been seen.

@@ -3,7 +3,7 @@ package roll
 import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 func (c *compiler) expr(e ir.Expr) expr {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/random"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/random"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A Machine runs Code. It keeps its scratch space from run to run, so that a

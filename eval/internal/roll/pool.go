@@ -5,7 +5,7 @@ import (
 
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 func (c *compiler) filter(e *ir.Filter) expr {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/random"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/random"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A Sum is a constant plus multiples of plain or kept dice, with every number

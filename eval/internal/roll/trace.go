@@ -2,7 +2,7 @@ package roll
 
 import (
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A Trace is the dice of a run.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dice/dice/internal/val"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A Func is a function of known values. It rolls nothing.

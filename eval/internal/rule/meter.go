@@ -7,8 +7,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/dice/dice/internal/val"
-	"github.com/dice/dice/internal/work"
+	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // Limits has the fields of eval.Limits, none of them zero.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/dice/dice/ast"
-	"github.com/dice/dice/internal/val"
-	"github.com/dice/dice/internal/work"
+	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // An Op is an operation on two values, neither of them a pool.

@@ -1,0 +1,210 @@
+package solve
+
+import (
+	"math/big"
+	"math/bits"
+
+	"github.com/dice/dice/internal/core/work"
+)
+
+// A nat is a whole number, not negative, held in a word whenever it fits.
+type nat struct {
+	word uint64
+	big  *big.Int // if not nil, the number; word is then 0
+}
+
+var one = nat{word: 1}
+
+// view returns x as a nat that may be read but not assigned to or released.
+func view(x *big.Int) nat {
+	if x.IsUint64() {
+		return nat{word: x.Uint64()}
+	}
+	return nat{big: x}
+}
+
+func (x nat) isZero() bool { return x == nat{} }
+
+func (x nat) words() int64 {
+	if x.big == nil {
+		return 1
+	}
+	return work.Words(x.big.BitLen())
+}
+
+func (x nat) bitLen() int {
+	if x.big == nil {
+		return bits.Len64(x.word)
+	}
+	return x.big.BitLen()
+}
+
+// asBig returns x for reading, using the scratch space if it must.
+func (x nat) asBig(scratch *big.Int) *big.Int {
+	if x.big == nil {
+		return scratch.SetUint64(x.word)
+	}
+	return x.big
+}
+
+// A calc does arithmetic on nats. It recycles their buffers, and charges the
+// budget for every operation that leaves machine words. Once the budget has
+// failed, err is set and results mean nothing, so loops need check only now and
+// then. A result may be one of the operands.
+type calc struct {
+	budget  *work.Budget
+	err     error
+	spare   []*big.Int
+	live    int64 // buffers in use
+	x, y, t big.Int
+}
+
+const (
+	wordWork = 5  // an operation on machine words
+	callWork = 40 // a call into math/big, apart from its loops
+	// karatsubaWords is about where math/big starts to beat long multiplication.
+	karatsubaWords = 48
+)
+
+// mulWork is the cost of multiplying numbers of m and n words. Each level of
+// Karatsuba's method saves a quarter.
+func mulWork(m, n int64) int64 {
+	units := m * n
+	for short := min(m, n); short > karatsubaWords; short /= 2 {
+		units -= units / 4
+	}
+	return callWork + units
+}
+
+// quoWork is the cost of dividing m words by n.
+func quoWork(m, n int64) int64 {
+	quotient := max(m-n, 0) + 1
+	return mulWork(quotient, n) + 4*quotient + m
+}
+
+// gcdWork is the cost of Lehmer's algorithm on numbers of m and n words.
+func gcdWork(m, n int64) int64 {
+	short := min(m, n)
+	return quoWork(max(m, n), short) + short*(600+8*short)
+}
+
+// spend charges the budget, and reports whether the work may go ahead.
+func (c *calc) spend(units int64) bool {
+	if c.err == nil {
+		c.err = c.budget.Spend(units)
+	}
+	return c.err == nil
+}
+
+func (c *calc) buffer() *big.Int {
+	c.live++
+	if n := len(c.spare) - 1; n >= 0 {
+		z := c.spare[n]
+		c.spare = c.spare[:n]
+		return z
+	}
+	return new(big.Int)
+}
+
+// assign gives z the value and the buffer of x.
+func (c *calc) assign(z *nat, x nat) {
+	if z.big != nil {
+		c.live--
+		c.spare = append(c.spare, z.big)
+	}
+	*z = x
+}
+
+// release sets z to 0.
+func (c *calc) release(z *nat) { c.assign(z, nat{}) }
+
+// store gives z the value in a buffer.
+func (c *calc) store(z *nat, buffer *big.Int) {
+	c.assign(z, nat{big: buffer})
+	if buffer.IsUint64() {
+		c.assign(z, nat{word: buffer.Uint64()})
+	}
+}
+
+// mul sets z to x·y.
+func (c *calc) mul(z *nat, x, y nat) {
+	if hi, lo := bits.Mul64(x.word, y.word); hi == 0 && x.big == nil && y.big == nil {
+		c.assign(z, nat{word: lo})
+	} else if c.spend(mulWork(x.words(), y.words())) {
+		c.store(z, c.buffer().Mul(x.asBig(&c.x), y.asBig(&c.y)))
+	}
+}
+
+// addMul adds x·y to z.
+func (c *calc) addMul(z *nat, x, y nat) {
+	hi, lo := bits.Mul64(x.word, y.word)
+	sum, carry := bits.Add64(z.word, lo, 0)
+	if hi|carry == 0 && x.big == nil && y.big == nil && z.big == nil {
+		z.word = sum
+		return
+	}
+	if x.isZero() || y.isZero() || !c.spend(mulWork(x.words(), y.words())+z.words()/2) {
+		return
+	}
+	product := x.asBig(&c.x)
+	if y != one {
+		product = c.t.Mul(product, y.asBig(&c.y))
+	}
+	if z.big == nil {
+		*z = nat{big: c.buffer().SetUint64(z.word)}
+	}
+	z.big.Add(z.big, product)
+}
+
+// subMul takes x·y from z, which is no less.
+func (c *calc) subMul(z *nat, x, y nat) {
+	if x.big == nil && y.big == nil && z.big == nil {
+		z.word -= x.word * y.word
+	} else if c.spend(mulWork(x.words(), y.words()) + z.words()) {
+		c.t.Mul(x.asBig(&c.x), y.asBig(&c.y))
+		c.store(z, c.buffer().Sub(z.asBig(&c.x), &c.t))
+	}
+}
+
+// quoRem sets q and r to the quotient and remainder of x/y.
+func (c *calc) quoRem(q, r *nat, x, y nat) {
+	if x.big == nil && y.word != 0 {
+		c.assign(q, nat{word: x.word / y.word})
+		c.assign(r, nat{word: x.word % y.word})
+	} else if c.spend(quoWork(x.words(), y.words())) {
+		quo, rem := c.buffer().QuoRem(x.asBig(&c.x), y.asBig(&c.y), c.buffer())
+		c.store(q, quo)
+		c.store(r, rem)
+	}
+}
+
+// divide divides z by y, a factor of it.
+func (c *calc) divide(z *nat, y nat) {
+	if y != one {
+		var rem nat
+		c.quoRem(z, &rem, *z, y)
+	}
+}
+
+// gcd sets z to the greatest common divisor of x and y.
+func (c *calc) gcd(z *nat, x, y nat) {
+	if x.big == nil && y.big == nil {
+		c.assign(z, nat{word: wordGCD(x.word, y.word)})
+	} else if c.spend(gcdWork(x.words(), y.words())) {
+		c.store(z, c.buffer().GCD(nil, nil, x.asBig(&c.x), y.asBig(&c.y)))
+	}
+}
+
+// wordGCD is Stein's algorithm, which needs no division.
+func wordGCD(x, y uint64) uint64 {
+	if x == 0 || y == 0 {
+		return x | y
+	}
+	twos := bits.TrailingZeros64(x | y)
+	x >>= bits.TrailingZeros64(x)
+	for y != 0 && x != 1 {
+		y >>= bits.TrailingZeros64(y)
+		x, y = min(x, y), max(x, y)-min(x, y)
+	}
+	return x << twos
+}

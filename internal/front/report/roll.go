@@ -1,0 +1,151 @@
+package report
+
+import (
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/dice/dice/internal/core/display"
+	"github.com/dice/dice/runtime"
+)
+
+// WriteRoll prints one run. As text, a lone expression has its dice in place,
+//
+//	4d6kh3 [6, ~1~, 5, 3] + 2 = 16
+//
+// and a script has each result above the dice that were rolled for it. A run with
+// no result prints its dice, if it has any.
+func WriteRoll(w io.Writer, run runtime.Result, opts Options) error {
+	return NewRollWriter(w, opts).Write(run)
+}
+
+// A RollWriter prints many runs of one program, in constant memory.
+type RollWriter struct {
+	w       io.Writer
+	opts    Options
+	buf     []byte
+	started bool
+}
+
+// NewRollWriter returns a writer that makes one call of w.Write for each run.
+func NewRollWriter(w io.Writer, opts Options) *RollWriter { return &RollWriter{w: w, opts: opts} }
+
+// Traces reports whether the dice are printed. If not, runs need no trace.
+func (r *RollWriter) Traces() bool { return !r.opts.Quiet && r.opts.Format != CSV }
+
+// Write prints a run.
+func (r *RollWriter) Write(run runtime.Result) error {
+	buf := r.buf[:0]
+	switch {
+	case r.opts.Format == CSV:
+		buf = appendCSVRun(buf, run.Outputs, !r.started && !r.opts.Quiet)
+	case r.opts.Format == JSON:
+		object, _ := run.MarshalJSON() // which cannot fail
+		buf = append(appendSafeJSON(buf, object), '\n')
+	case r.opts.Quiet:
+		buf = appendValues(buf, run.Outputs)
+	default:
+		buf = r.appendText(buf, run)
+	}
+	r.buf, r.started = buf, true
+	_, err := r.w.Write(buf)
+	return err
+}
+
+func appendValues(buf []byte, outputs []runtime.Output) []byte {
+	for i := range outputs {
+		if i > 0 {
+			buf = append(buf, '\t')
+		}
+		if n, ok := outputs[i].Value.Int(); ok && outputs[i].Method == runtime.Exact {
+			buf = strconv.AppendInt(buf, int64(n), 10)
+		} else {
+			buf = append(buf, display.Printable(outputs[i].Text())...)
+		}
+	}
+	return append(buf, '\n')
+}
+
+func (r *RollWriter) appendText(buf []byte, run runtime.Result) []byte {
+	if line, ok := r.inPlace(run); ok {
+		return append(append(buf, line...), '\n')
+	}
+	if r.started && len(run.Outputs) > 1 {
+		buf = append(buf, '\n')
+	}
+	terms := run.Trace
+	for i, output := range run.Outputs {
+		switch label := oneLine(output.Label); {
+		case strings.Contains(label, " = "): // a setting, which a second = would blur
+			buf = append(buf, label+": "...)
+		case output.Label != output.Text():
+			buf = append(buf, label+" = "...)
+		}
+		buf = append(buf, r.opts.paint(bold, display.Printable(output.Text()))+"\n"...)
+		n := 0
+		for n < len(terms) && terms[n].Output <= i {
+			n++
+		}
+		buf, terms = r.appendTerms(buf, terms[:n], "  "), terms[n:]
+	}
+	return r.appendTerms(buf, terms, "")
+}
+
+// inPlace returns the run's own line, if that has the dice in their places.
+func (r *RollWriter) inPlace(run runtime.Result) (string, bool) {
+	if len(run.Outputs) != 1 || len(run.Trace) == 0 {
+		return "", false
+	}
+	label, total := strings.ReplaceAll(run.Outputs[0].Label, "\n", " "), run.Outputs[0].Text()
+	line, ok := strings.CutSuffix(run.String(), " = "+total)
+	if !ok || strings.HasPrefix(line, label+" = ") {
+		return "", false
+	}
+	return r.paintFaces(display.Printable(line), run.Trace) + " = " + r.opts.paint(bold, display.Printable(total)), true
+}
+
+// appendTerms lists terms with their dice, breaking lines between terms.
+func (r *RollWriter) appendTerms(buf []byte, terms []runtime.Term, indent string) []byte {
+	column := 0
+	for i, term := range terms {
+		text := oneLine(term.String())
+		switch {
+		case i == 0:
+			buf, column = append(buf, indent...), len(indent)
+		case column+display.Width(text)+len(", ,") > r.opts.width():
+			buf, column = append(buf, ",\n"+indent...), len(indent)
+		default:
+			buf, column = append(buf, ", "...), column+len(", ")
+		}
+		buf, column = append(buf, r.paintFaces(text, terms[i:i+1])...), column+display.Width(text)
+	}
+	if len(terms) > 0 {
+		buf = append(buf, '\n')
+	}
+	return buf
+}
+
+// paintFaces colours the marked faces in a line that lists the dice of terms.
+func (r *RollWriter) paintFaces(line string, terms []runtime.Term) string {
+	if !r.opts.Color {
+		return line
+	}
+	var done strings.Builder
+	for _, term := range terms {
+		plain, painted := make([]string, len(term.Faces)), make([]string, len(term.Faces))
+		for i, face := range term.Faces {
+			plain[i] = display.Printable(face.String())
+			switch painted[i] = plain[i]; {
+			case face.Dropped || face.Rerolled:
+				painted[i] = r.opts.paint(dim, plain[i])
+			case face.Exploded:
+				painted[i] = r.opts.paint(green, plain[i])
+			}
+		}
+		if before, after, found := strings.Cut(line, " ["+strings.Join(plain, ", ")+"]"); found {
+			done.WriteString(before + " [" + strings.Join(painted, ", ") + "]")
+			line = after
+		}
+	}
+	return done.String() + line
+}

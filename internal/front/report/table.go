@@ -1,0 +1,65 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/dice/dice/internal/core/display"
+)
+
+// A Table is some results laid out for people. Its strings are plain text with no
+// control characters, and still have to be escaped for HTML.
+type Table struct {
+	Title string // may be empty
+	// Columns[0] names the rows. If no column has a name, there is no heading.
+	Columns []Column
+	Rows    [][]Cell // each with a cell for each column
+	Foot    [][]Cell // the same, for figures under results that stand side by side
+	// Notes are lines to go below: a lone result's figures, what was grouped or left
+	// out, and the method of whatever is not exact.
+	Notes []string
+
+	plot plot
+}
+
+// A Column describes the cells at one place in each row.
+type Column struct {
+	Name string
+	// Left aligns the cells on the left, as for labels, rather than the right.
+	Left bool
+	// Bars asks for each cell's bar to be drawn, where there is room.
+	Bars bool
+	// Series picks the colour of the bars, from 0, to match the table's chart.
+	Series int
+
+	plotted bool // the chart shows its cells
+}
+
+// A Cell is one entry of a table.
+type Cell struct {
+	Text string
+	// Exact is the fraction that Text rounds, to show on hover. It may be empty.
+	Exact string
+	// Bar is the length of the cell's bar, from 0 to 1.
+	Bar float64
+
+	y float64 // what a chart plots; NaN for nothing
+}
+
+// heading returns the names of the columns as a row, or nil if none has a name.
+func (t Table) heading() []Cell {
+	if !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Name != "" }) {
+		return nil
+	}
+	return each(t.Columns, func(c Column) Cell { return Cell{Text: c.Name} })
+}
+
+// textWidths returns the width of the widest cell in each column, heading aside.
+func (t Table) textWidths() []int {
+	widths := make([]int, len(t.Columns))
+	for _, row := range slices.Concat(t.Rows, t.Foot) {
+		for i, cell := range row {
+			widths[i] = max(widths[i], display.Width(cell.Text))
+		}
+	}
+	return widths
+}

@@ -1,0 +1,38 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/dice/dice/internal/core/display"
+)
+
+// A style is the parameters of a terminal's escape sequence.
+type style string
+
+const (
+	bold   style = "1"
+	dim    style = "2"
+	red    style = "1;31"
+	green  style = "32"
+	yellow style = "33"
+)
+
+// paint returns s in a style, if colour is allowed.
+func (o Options) paint(st style, s string) string {
+	if !o.Color || s == "" {
+		return s
+	}
+	return "\x1b[" + string(st) + "m" + s + "\x1b[0m"
+}
+
+// wrap breaks a printable text at spaces into lines that fit room, where it can.
+func wrap(s string, room int) (lines []string) {
+	for word := range strings.SplitSeq(s, " ") {
+		if last := len(lines) - 1; last >= 0 && display.Width(lines[last])+1+display.Width(word) <= room {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
