@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"maps"
 	"math/big"
 	"math/rand/v2"
 	"slices"
@@ -25,7 +26,7 @@ type enumeration struct {
 	left    *big.Rat // the probability of the sequences that were not tried
 }
 
-func enumerate(ctx context.Context, program *eval.Program, runs int) enumeration {
+func enumerate(ctx context.Context, program *eval.Program, inputs eval.Map, runs int) enumeration {
 	type path struct {
 		sides []int
 		p     *big.Rat
@@ -39,7 +40,9 @@ func enumerate(ctx context.Context, program *eval.Program, runs int) enumeration
 			queue = append(queue, at)
 			return
 		}
-		if err != nil {
+		if errors.Is(err, ast.ErrLimit) { // which the odds need not meet
+			e.left.Add(e.left, at.p)
+		} else if err != nil {
 			e.fault = err
 		}
 		for i, output := range outputs {
@@ -51,7 +54,7 @@ func enumerate(ctx context.Context, program *eval.Program, runs int) enumeration
 	}
 	roll := func(sides []int) ([]eval.Output, error) {
 		runs--
-		return eval.NewScriptedRoller(sides...).AppendOutputs(ctx, nil, program, nil)
+		return eval.NewScriptedRoller(sides...).AppendOutputs(ctx, nil, program, inputs)
 	}
 	outputs, err := roll(nil)
 	for finish(path{p: big.NewRat(1, 1)}, outputs, err); len(queue) > 0 && runs > 0 && e.fault == nil; queue = queue[1:] {
@@ -79,27 +82,56 @@ func enumerate(ctx context.Context, program *eval.Program, runs int) enumeration
 // smallLimits keeps a random program that runs away from taking long.
 var smallLimits = eval.Limits{Steps: 200_000, Dice: 2000, Calls: 300, NumberBits: 4096, OddsWork: 300_000_000}
 
-// agree compares the odds of a source with its enumeration. It reports whether
-// that was a comparison of complete distributions.
-func agree(t *testing.T, source string, runs int) (complete bool) {
+// A verdict is how far a sample could be compared.
+type verdict string
+
+const (
+	inFull      verdict = "compared in full"
+	byBounds    verdict = "compared by bounds"
+	faulty      verdict = "compared as faults"
+	unconfirmed verdict = "skipped, with a fault that no listed roll meets"
+	inexact     verdict = "skipped, with odds that would have to be estimated"
+	refused     verdict = "skipped, since they do not compile"
+)
+
+// A census counts the samples with each verdict.
+type census map[verdict]int
+
+func (c census) log(t *testing.T) {
 	t.Helper()
-	program, err := check(strings.NewReplacer(weighted...).Replace(source), smallLimits)
-	if err != nil {
-		return false
+	for _, v := range slices.Sorted(maps.Keys(c)) {
+		t.Logf("%4d %s", c[v], v)
 	}
-	replay, err := check(strings.NewReplacer(spread...).Replace(source), smallLimits)
+}
+
+// agree compares the odds of a sample with an enumeration of at most so many runs.
+func agree(t *testing.T, s sample, runs int) verdict {
+	t.Helper()
+	program, err := check(s.source, smallLimits)
 	if err != nil {
-		t.Fatalf("%s\n%v", source, err)
+		t.Logf("%s\ndoes not compile: %v", s, err)
+		return refused
 	}
-	want := enumerate(t.Context(), replay, runs)
-	results, err := program.Odds(t.Context(), nil, never)
+	replay, err := check(s.replay, smallLimits)
+	if err != nil {
+		t.Fatalf("%s\n%v", s.replay, err)
+	}
+	want := enumerate(t.Context(), replay, s.inputs, runs)
+	complete := want.left.Sign() == 0
+	results, err := program.Odds(t.Context(), s.inputs, never)
 	switch {
 	case want.fault != nil && err == nil:
-		t.Fatalf("%s\nthe odds miss the fault %v", source, want.fault)
-	case want.fault == nil && err != nil && want.left.Sign() == 0 && !strings.Contains(err.Error(), "exact odds would pass"):
-		t.Fatalf("%s\nno roll fails, but the odds do: %v", source, err)
+		t.Fatalf("%s\nthe odds miss the fault %v", s, want.fault)
+	case errors.Is(err, ast.ErrInexact) && (!complete || errors.Is(err, ast.ErrLimit)):
+		return inexact
+	case want.fault != nil:
+		return faulty
+	case err != nil && complete:
+		t.Fatalf("%s\nno roll fails, but the odds do: %v", s, err)
 	case err != nil:
-		return false
+		return unconfirmed
+	case complete && len(results) != len(want.results):
+		t.Fatalf("%s\nthe odds have %d results, and the rolls %d", s, len(results), len(want.results))
 	}
 	for i, o := range results {
 		got, total := chancesOf(o), o.Remaining()
@@ -107,7 +139,7 @@ func agree(t *testing.T, source string, runs int) (complete bool) {
 			total.Add(total, p)
 		}
 		if total.Cmp(big.NewRat(1, 1)) != 0 || o.Remaining().Cmp(big.NewRat(1, 1e12)) > 0 {
-			t.Fatalf("%s\nresult %d adds up to %v, with %v remaining", source, i, total, o.Remaining())
+			t.Fatalf("%s\nresult %d adds up to %v, with %v remaining", s, i, total, o.Remaining())
 		}
 		seen := chances{}
 		if i < len(want.results) {
@@ -116,36 +148,68 @@ func agree(t *testing.T, source string, runs int) (complete bool) {
 		// With both adding up to 1, no outcome can be too likely unless another is too unlikely.
 		for text, least := range seen {
 			if new(big.Rat).Add(got.of(text), o.Remaining()).Cmp(least) < 0 {
-				t.Fatalf("%s\nresult %d: P(%s) = %v, but rolling gives at least %v", source, i, text, got.of(text), least)
+				t.Fatalf("%s\nresult %d: P(%s) = %v, but rolling gives at least %v", s, i, text, got.of(text), least)
 			}
 		}
-		if want.left.Sign() == 0 && o.Method() != eval.Exact && !strings.Contains(spell(o), "≈") {
-			t.Fatalf("%s\nresult %d is %v, though its rolls are few", source, i, o.Method())
+		if complete && o.Method() != eval.Exact {
+			t.Fatalf("%s\nresult %d is %v, though its rolls are few", s, i, o.Method())
 		}
 	}
-	tracingChangesNothing(t, source, program, results)
-	return want.left.Sign() == 0
+	tracingChangesNothing(t, s, program, results)
+	if !complete {
+		return byBounds
+	}
+	if strings.HasSuffix(s.source, "\nsubject") {
+		figuresAgree(t, s, want.results[0])
+	}
+	return inFull
+}
+
+// figuresAgree compares the figures of a sample's subject with those of all its rolls.
+func figuresAgree(t *testing.T, s sample, rolled chances) {
+	t.Helper()
+	var mean, square, high big.Rat
+	for text, p := range rolled {
+		x := rat(strings.NewReplacer("true", "1", "false", "0").Replace(text))
+		if x.Cmp(big.NewRat(2, 1)) > 0 {
+			high.Add(&high, p)
+		}
+		share := new(big.Rat).Mul(x, p)
+		mean.Add(&mean, share)
+		square.Add(&square, share.Mul(share, x))
+	}
+	variance := new(big.Rat).Sub(&square, new(big.Rat).Mul(&mean, &mean))
+	s.source += "\nchance(subject > 2); mean(subject); variance(subject)"
+	results, err := compile(t, s.source).Odds(t.Context(), s.inputs, never)
+	if err != nil {
+		t.Fatalf("%s\n%v", s, err)
+	}
+	for i, want := range []*big.Rat{&high, &mean, variance} {
+		if o := results[1+i]; spell(o) != want.RatString()+"=1" {
+			t.Fatalf("%s\n%s is %s, but rolling gives %s", s, o.Label(), spell(o), want.RatString())
+		}
+	}
 }
 
 // tracingChangesNothing also checks that every roll is an outcome of the odds.
-func tracingChangesNothing(t *testing.T, source string, program *eval.Program, results []*eval.Odds) {
+func tracingChangesNothing(t *testing.T, s sample, program *eval.Program, results []*eval.Odds) {
 	t.Helper()
 	plain, traced := eval.NewRoller(7), eval.NewRoller(7)
 	for range 10 {
-		outputs, err := plain.AppendOutputs(t.Context(), nil, program, nil)
-		result, tracedErr := traced.Roll(t.Context(), program, nil)
+		outputs, err := plain.AppendOutputs(t.Context(), nil, program, s.inputs)
+		result, tracedErr := traced.Roll(t.Context(), program, s.inputs)
 		if err != nil || tracedErr != nil {
 			if !errors.Is(errors.Join(err, tracedErr), ast.ErrLimit) {
-				t.Fatalf("%s\nthe odds have no fault, but rolling gave %v, and traced %v", source, err, tracedErr)
+				t.Fatalf("%s\nthe odds have no fault, but rolling gave %v, and traced %v", s, err, tracedErr)
 			}
 			return
 		}
 		if diff := cmp.Diff(outputs, result.Outputs); diff != "" {
-			t.Fatalf("%s\ntracing changed the roll:\n%s", source, diff)
+			t.Fatalf("%s\ntracing changed the roll:\n%s", s, diff)
 		}
 		for i, output := range outputs {
 			if output.Label != results[i].Label() || results[i].P(output.Value).Sign() == 0 {
-				t.Fatalf("%s\nrolled %s = %v, which the odds of %s lack", source, output.Label, output.Value, results[i].Label())
+				t.Fatalf("%s\nrolled %s = %v, which the odds of %s lack", s, output.Label, output.Value, results[i].Label())
 			}
 		}
 	}
@@ -153,27 +217,40 @@ func tracingChangesNothing(t *testing.T, source string, program *eval.Program, r
 
 var programs = flag.Int("programs", 150, "how many random programs of each kind to compare with their enumerations")
 
+// kinds are the kinds of random program, most of which have few enough rolls to list.
+var kinds = map[string]func(*generator) string{
+	"terms":     (*generator).terms,
+	"events":    (*generator).events,
+	"questions": (*generator).questions,
+	"figures":   (*generator).subject,
+	"scripts":   (*generator).script,
+}
+
 func TestOddsEqualTheEnumeration(t *testing.T) {
-	kinds := map[string]func(*generator) string{
-		"terms":     func(g *generator) string { return g.number(2) },
-		"events":    func(g *generator) string { return g.pool(2) + " has " + g.event(2) },
-		"questions": (*generator).questions,
-		"scripts":   (*generator).script,
-	}
-	for name, generate := range kinds {
+	for name, kind := range kinds {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			complete := 0
+			count := census{}
 			for seed := range *programs {
-				if agree(t, generate(newGenerator(rand.New(rand.NewPCG(uint64(seed), 1)))), 2500) {
-					complete++
-				}
+				count[agree(t, generate(seeded(seed), kind), 2500)]++
 			}
-			t.Logf("%d of %d were compared in full", complete, *programs)
-			if complete < *programs/8 {
-				t.Errorf("only %d of %d programs could be compared in full", complete, *programs)
+			count.log(t)
+			if count[inFull] < *programs*3/5 || count[byBounds] < *programs/30 || count[refused] > *programs/50 {
+				t.Errorf("of %d programs, 3 in 5 must be compared in full and 1 in 30 by bounds, and at most 1 in 50 may not compile", *programs)
 			}
 		})
+	}
+}
+
+func TestUnboundedOddsAreWithinTheEnumeration(t *testing.T) {
+	t.Parallel()
+	count, all := census{}, *programs/3
+	for seed := range all {
+		count[agree(t, generate(seeded(seed), (*generator).endless), 1500)]++
+	}
+	count.log(t)
+	if count[byBounds]+count[inFull] < all*9/10 || count[refused] > 0 {
+		t.Errorf("of %d programs, 9 in 10 must be compared, and all must compile", all)
 	}
 }
 
@@ -196,5 +273,7 @@ func FuzzGenerated(f *testing.F) {
 		_, _ = random.Read(choices)
 		f.Add(choices)
 	}
-	f.Fuzz(func(t *testing.T, choices []byte) { agree(t, newGenerator(&byteSource{choices}).script(), 1500) })
+	f.Fuzz(func(t *testing.T, choices []byte) {
+		agree(t, generate(&byteSource{choices}, (*generator).script), 1500)
+	})
 }
