@@ -191,8 +191,7 @@ func (m *Meter) Print(v val.Value) error {
 	case v.Kind() == val.KindText:
 		return m.Walk(v)
 	case v.Kind() == val.KindNumber:
-		words := v.Bytes() / 8
-		return m.Step(2 * karatsuba.steps(words, words))
+		return m.Step(decimalSteps(v))
 	}
 	if err := m.Step(2 * int64(len(v.Names()))); err != nil {
 		return err

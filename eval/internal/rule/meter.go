@@ -5,7 +5,6 @@ package rule
 
 import (
 	"context"
-	"math"
 
 	"github.com/dice/dice/internal/core/val"
 	"github.com/dice/dice/internal/core/work"
@@ -102,7 +101,8 @@ func (m *Meter) Use(bytes int64) error {
 	if m.Budget != nil {
 		m.Bytes = 0 // the odds engine counts what it keeps
 	}
-	if m.Bytes += bytes; m.Bytes > m.Limits.Memory {
+	m.Bytes += bytes
+	if m.Bytes > m.Limits.Memory {
 		return m.Limits.TooMuchMemory()
 	}
 	return nil
@@ -145,65 +145,3 @@ const allocationSteps = 8
 
 // Walk charges for one pass over v, to compare, copy or hash it.
 func (m *Meter) Walk(v val.Value) error { return m.Step(v.Bytes() / 64) }
-
-// A heft sums up the numbers in a value, to price arithmetic on it.
-type heft struct {
-	numbers  int64 // how many
-	words    int64 // in the longest
-	fraction bool  // some number is not whole
-}
-
-func weigh(v val.Value, h *heft) {
-	switch v.Kind() {
-	case val.KindNumber:
-		h.numbers, h.words = h.numbers+1, max(h.words, work.Words(v.Bits()))
-		h.fraction = h.fraction || !v.IsWhole()
-	case val.KindTuple:
-		h.numbers += allocationSteps
-		for _, item := range v.Items() {
-			weigh(item, h)
-		}
-	default:
-		h.numbers, h.words = h.numbers+1, max(h.words, 1+v.Bytes()/8)
-	}
-}
-
-// A growth is how the time of an operation on whole numbers grows with their length.
-type growth uint8
-
-const (
-	linear    growth = iota // adding, comparing
-	karatsuba               // multiplying, dividing
-	quadratic               // anything that takes a gcd, as all work on fractions does
-)
-
-// steps prices an operation on numbers of so many words.
-func (g growth) steps(a, b int64) int64 {
-	long, short := max(a, b), min(a, b)
-	switch g {
-	case linear:
-		return 1 + long/4
-	case karatsuba:
-		return 1 + long*(2+min(short, 8*int64(math.Sqrt(float64(short)))))/16
-	default:
-		return 16 + long*(32+short)/4
-	}
-}
-
-// Arithmetic charges for adding or comparing a and b.
-func (m *Meter) Arithmetic(a, b val.Value) error { return m.arithmetic(linear, a, b) }
-
-func (m *Meter) arithmetic(g growth, a, b val.Value) error {
-	if a.Bytes()+b.Bytes() == 0 {
-		return m.Step(2)
-	}
-	var x, y heft
-	weigh(a, &x)
-	weigh(b, &y)
-	if x.fraction && y.fraction {
-		g, x.words, y.words = quadratic, x.words+y.words, x.words+y.words
-	} else if x.fraction || y.fraction {
-		g, x.words, y.words = quadratic, x.words+y.words, max(x.words, y.words)
-	}
-	return m.Step(max(x.numbers, y.numbers) * g.steps(x.words, y.words))
-}

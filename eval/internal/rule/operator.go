@@ -83,30 +83,27 @@ func (op Op) Apply(m *Meter, a, b val.Value) (val.Value, error) {
 			}
 		}
 	}
-	if err := m.arithmetic(op.growth(), a, b); err != nil {
+	if err := m.arithmetic(op.price(), a, b); err != nil {
 		return a, err
 	}
 	result, err := op.apply(m, a, b)
 	if err != nil {
 		return a, err
 	}
-	if result.Kind() == val.KindTuple {
-		var h heft
-		if weigh(result, &h); h.words > work.Words(m.Limits.NumberBits) {
-			return a, m.Limits.numberTooLarge()
-		}
+	if result.Kind() == val.KindTuple && sizeOf(result).words > work.Words(m.Limits.NumberBits) {
+		return a, m.Limits.numberTooLarge()
 	}
 	return m.Admit(result)
 }
 
-func (op Op) growth() growth {
+func (op Op) price() price {
 	switch op {
 	case Mul, Mod:
-		return karatsuba
+		return productSteps
 	case Div, RoundDiv:
-		return quadratic
+		return fractionSteps
 	default:
-		return linear
+		return sumSteps
 	}
 }
 
@@ -173,7 +170,7 @@ func power(m *Meter, base, exponent val.Value) (val.Value, error) {
 		return a, m.Limits.numberTooLarge()
 	}
 	words := n*int64(a.Bits())/64 + 1
-	if err := m.Step(karatsuba.steps(words, words)); err != nil {
+	if err := m.Step(productSteps(words, words)); err != nil {
 		return a, err
 	}
 	return val.Power(a, n*int64(val.Sign(b))), nil

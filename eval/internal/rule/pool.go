@@ -53,9 +53,8 @@ func NewPool(m *Meter, runs []val.Run) (val.Value, error) {
 	steps := int64(len(runs))
 	for _, run := range runs {
 		if run.Face.Bytes() > 0 {
-			var h heft
-			if weigh(run.Face, &h); h.fraction {
-				steps += h.numbers * karatsuba.steps(h.words, h.words)
+			if size := sizeOf(run.Face); size.fraction {
+				steps += size.numbers * productSteps(size.words, size.words)
 			}
 			steps += run.Face.Bytes() / 128
 		}

@@ -19,7 +19,11 @@ func MulPower(b *work.Budget, z, x *big.Int, n int) error {
 	}
 	f := factor{Factor: Factor{Poly{*x}, n}, base: shape{1, 1, log2(x)}}
 	if m, size := work.Size(z), f.shape().size(); m+size <= maxDirectSize {
-		if err := b.Spend(work.Mul(size, size)/2 + work.Mul(m, size)); err != nil {
+		units := work.Mul(m, size)
+		if n > 1 {
+			units += work.Power(size)
+		}
+		if err := b.Spend(units); err != nil {
 			return err
 		}
 		if n > 1 {

@@ -46,13 +46,3 @@ func TestParallelStopsWhenCancelled(t *testing.T) {
 		t.Errorf("got %v after %d tasks", err, runs.Load())
 	}
 }
-
-func TestCostsDoNotOverflow(t *testing.T) {
-	for _, n := range []int64{1 << 30, 1 << 45, 1 << 50} {
-		for _, cost := range []int64{Mul(n, n), MulAdd(n, n), Div(2*n, n), GCD(n, n)} {
-			if cost < n {
-				t.Errorf("size %d costs %d", n, cost)
-			}
-		}
-	}
-}

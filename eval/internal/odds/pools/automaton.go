@@ -44,7 +44,7 @@ func (a *automaton) settles(state int) int {
 const edgeCost = 60
 
 // tabulate finds the edges that are needed, by running step on the tape.
-func (a *automaton) tabulate(m *meter, t *tape, step func()) error {
+func (a *automaton) tabulate(quota *quota, t *tape, step func()) error {
 	a.rows, a.edges = slices.Grow(a.rows[:0], len(a.needs)), a.edges[:0]
 	for state, need := range a.needs {
 		start := len(a.edges)
@@ -52,15 +52,15 @@ func (a *automaton) tabulate(m *meter, t *tape, step func()) error {
 			t.old, t.next, t.shift, t.sensitive = a.states.row(state), t.next[:0], 0, false
 			step()
 			a.edges = append(roomy(a.edges, 1), edge{int32(a.next.add(t.next)), int32(t.shift)})
-			if err := m.Spend(edgeCost + missCost(a.bytes) + 5*int64(len(t.next)) + t.work); err != nil {
+			if err := quota.Spend(edgeCost + missCost(a.bytes) + 5*int64(len(t.next)) + t.work); err != nil {
 				return err
 			}
 			t.work = 0
 		}
 		a.rows = append(a.rows, row{need.lo, start, len(a.edges)})
-		err := m.reach(&a.bytes, 2*a.next.bytes()+16*int64(len(a.edges))+40*int64(len(a.needs)))
+		err := quota.reach(&a.bytes, 2*a.next.bytes()+16*int64(len(a.edges))+40*int64(len(a.needs)))
 		if err == nil && t.bytes > 0 {
-			err, t.bytes = m.hold(t.bytes), 0
+			err, t.bytes = quota.hold(t.bytes), 0
 		}
 		if err != nil {
 			return err
@@ -102,7 +102,7 @@ func (o *observer) advance() {
 }
 
 // tabulate finds the edges for the needs of the joint states.
-func (o *observer) tabulate(m *meter) error {
+func (o *observer) tabulate(quota *quota) error {
 	t := &o.tape
 	for state, need := range o.needs {
 		for i, part := range o.states.row(state)[1:] {
@@ -110,19 +110,21 @@ func (o *observer) tabulate(m *meter) error {
 		}
 	}
 	for i, g := range o.gauges {
-		if err := o.parts[i].tabulate(m, t, func() { stepGauge(t, g) }); err != nil {
+		if err := o.parts[i].tabulate(quota, t, func() { stepGauge(t, g) }); err != nil {
 			return err
 		}
 	}
-	return o.automaton.tabulate(m, t, o.stepJointly)
+	return o.automaton.tabulate(quota, t, o.stepJointly)
 }
 
 func stepGauge(t *tape, g gauge) {
 	final, result := t.read() == closed, t.read()
-	if t.next = append(t.next, open, 0); !final {
+	t.next = append(t.next, open, 0)
+	if !final {
 		result, final = g.advance(t, result)
 	}
-	if t.next[1] = result; final {
+	t.next[1] = result
+	if final {
 		t.next[0], t.next = closed, t.next[:2]
 	}
 }

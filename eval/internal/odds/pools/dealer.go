@@ -3,6 +3,8 @@ package pools
 import (
 	"math/big"
 	"slices"
+
+	"github.com/dice/dice/internal/core/work"
 )
 
 // A dealer decides how many of a source's dice show each class in turn. What
@@ -29,20 +31,20 @@ type move struct {
 // moveBytes is the size of a move, without the digits of its weight.
 const moveBytes = 40
 
-func newMove(weight *big.Int, change int) move { return move{weight.Bits(), size(weight), change} }
+func newMove(weight *big.Int, change int) move { return move{weight.Bits(), work.Size(weight), change} }
 
-func (s *source) newDealer(m *meter) (dealer, error) {
+func (s *source) newDealer(quota *quota) (dealer, error) {
 	if s.view.kind == kindFixed {
 		return &knownDealer{classes: s.dealt}, nil
 	}
 	if o := s.occupancy(); o != nil {
-		return o, o.tabulate(m)
+		return o, o.tabulate(quota)
 	}
-	d := &countingDealer{source: s, meter: m, dice: s.dice(), from: make([]stock, len(s.dealt)+1)}
+	d := &countingDealer{source: s, quota: quota, dice: s.dice(), from: make([]stock, len(s.dealt)+1)}
 	for i, c := range slices.Backward(s.dealt) {
 		d.from[i] = d.from[i+1].plus(c.stock)
 	}
-	if err := m.hold(24 * int64(d.dice+1)); err != nil {
+	if err := quota.hold(24 * int64(d.dice+1)); err != nil {
 		return nil, err
 	}
 	d.hands = make([]*choices, d.dice+1)
@@ -74,7 +76,7 @@ func (d *knownDealer) moves(int, int) ([]move, error) { return stay, nil }
 //	rolls(from here, n) − Σ ways(n, k)·rolls(after here, n−k).
 type countingDealer struct {
 	*source
-	meter *meter
+	quota *quota
 	dice  int
 	from  []stock // all the classes from each one on
 
@@ -97,16 +99,16 @@ type choices struct {
 }
 
 func (d *countingDealer) begin(class int) error {
-	if err := d.meter.Spend(3 * int64(d.dice)); err != nil {
+	if err := d.quota.Spend(3 * int64(d.dice)); err != nil {
 		return err
 	}
 	d.class = class
-	d.meter.release(&d.bytes.turn)
+	d.quota.release(&d.bytes.turn)
 	d.rolls[0], d.rolls[1] = d.rolls[1], d.rolls[0]
 	clear(d.rolls[1])
 	// Most dice have runs of equal weights, which share their ways.
 	if w := d.dealt[class].weight; class == 0 || w == nil || w.Cmp(d.dealt[class-1].weight) != 0 {
-		d.meter.release(&d.bytes.ways)
+		d.quota.release(&d.bytes.ways)
 		clear(d.hands)
 	}
 	for _, h := range d.hands {
@@ -117,7 +119,7 @@ func (d *countingDealer) begin(class int) error {
 	d.waiting, d.late = 0, unit
 	for _, guest := range d.guests {
 		if joins := len(d.dealt) - len(guest.classes); joins > class {
-			late, err := timesRolls(d.meter, d.late, d.from[joins], guest.view.n)
+			late, err := timesRolls(d.quota, d.late, d.from[joins], guest.view.n)
 			if err != nil {
 				return err
 			}
@@ -179,15 +181,15 @@ func (d *countingDealer) extend(h *choices, n, lowest, moves int) error {
 		var err error
 		ways := new(big.Int)
 		if i == 0 {
-			ways, err = s.rolls(d.meter, lowest)
+			ways, err = s.rolls(d.quota, lowest)
 		} else {
 			var before big.Int
-			if err = d.meter.Spend(callCost + s.stepCost(before.SetBits(h.exactly[i-1].weight))); err == nil {
+			if err = d.quota.Spend(work.Call + s.stepCost(before.SetBits(h.exactly[i-1].weight))); err == nil {
 				d.tally.step(ways, &before, s, n, lowest+i-1)
 			}
 		}
 		if err == nil {
-			err = d.meter.track(&d.bytes.ways, 3*moveBytes+weightSize(ways))
+			err = d.quota.track(&d.bytes.ways, 3*moveBytes+weightSize(ways))
 		}
 		if err != nil {
 			return err
@@ -208,7 +210,7 @@ func (d *countingDealer) allBut(moves []move, n int) (*big.Int, error) {
 	for _, move := range moves {
 		after, err := d.rollsFrom(1, n-move.change)
 		if err == nil {
-			err = d.meter.Spend(callCost + productCost(move.size, size(after)))
+			err = d.quota.Spend(work.MulAdd(move.size, work.Size(after)))
 		}
 		if err != nil {
 			return nil, err
@@ -219,10 +221,10 @@ func (d *countingDealer) allBut(moves []move, n int) (*big.Int, error) {
 	if weight.Sub(all, weight); d.waiting > 0 {
 		weight.Mul(weight, d.late)
 	}
-	if err := d.meter.Spend(4*callCost + productCost(size(all), size(d.late))); err != nil {
+	if err := d.quota.Spend(4*work.Call + work.Mul(work.Size(all), work.Size(d.late))); err != nil {
 		return nil, err
 	}
-	return weight, d.meter.track(&d.bytes.turn, weightSize(weight))
+	return weight, d.quota.track(&d.bytes.turn, weightSize(weight))
 }
 
 // rollsFrom returns the rolls of n dice from this class on (0) or after it (1).
@@ -235,16 +237,16 @@ func (d *countingDealer) rollsFrom(skip, n int) (*big.Int, error) {
 	// Neighbours are asked for together, and a power is one step from the next.
 	switch {
 	case s.weight != nil && n > 0 && known[n-1] != nil:
-		err = d.meter.Spend(3*callCost + productCost(size(known[n-1]), size(s.weight)))
+		err = d.quota.Spend(3*work.Call + work.Mul(work.Size(known[n-1]), work.Size(s.weight)))
 		known[n] = new(big.Int).Mul(known[n-1], s.weight)
 	case s.weight != nil && n < d.dice && known[n+1] != nil:
-		err = d.meter.Spend(4*callCost + divideCost*productCost(size(known[n+1]), size(s.weight)))
+		err = d.quota.Spend(2*work.Call + work.Div(work.Size(known[n+1]), work.Size(s.weight)))
 		known[n] = new(big.Int).Quo(known[n+1], s.weight)
 	default:
-		known[n], err = s.rolls(d.meter, n)
+		known[n], err = s.rolls(d.quota, n)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return known[n], d.meter.track(&d.bytes.turn, 2*weightSize(known[n])) // it lasts two turns
+	return known[n], d.quota.track(&d.bytes.turn, 2*weightSize(known[n])) // it lasts two turns
 }

@@ -79,7 +79,8 @@ func newKeeper(b *work.Budget, w window) (*keeper, error) {
 		}
 	}
 	var ok bool
-	if p.lattice, ok = newLattice(faces, faces[0], p.k); !ok {
+	p.lattice, ok = newLattice(faces, faces[0], p.k)
+	if !ok {
 		return nil, nil
 	}
 	for i := range faces {
@@ -122,7 +123,8 @@ func begins(longer, die *table.Table) bool {
 func (p *keeper) measure(terms []table.Term) (err error) {
 	p.den = unit
 	for _, term := range terms {
-		if p.den, err = timesRolls(p.budget, p.den, stock{weight: term.Die.Den()}, term.Count); err != nil {
+		p.den, err = timesRolls(p.budget, p.den, stock{weight: term.Die.Den()}, term.Count)
+		if err != nil {
 			return err
 		}
 	}
@@ -142,7 +144,7 @@ func (p *keeper) measure(terms []table.Term) (err error) {
 			return err
 		}
 	}
-	p.width, p.size = len(widest.Bits()), size(widest)
+	p.width, p.size = len(widest.Bits()), work.Size(widest)
 	return nil
 }
 
@@ -197,7 +199,7 @@ func (p *keeper) solve() (words, error) {
 // termCost is the work of one c(t, j). Its binomials have at most n bits, and
 // seldom more than 8 for each kept die.
 func (p *keeper) termCost() int64 {
-	return 6*callCost + 2*productCost(p.size, work.Words(min(p.dice[0], 8*p.k)))
+	return 6*work.Call + 2*work.Mul(p.size, work.Words(min(p.dice[0], 8*p.k)))
 }
 
 // findTerms returns c(t, j) for each j that can occur. Faces come in order.
@@ -245,12 +247,15 @@ func (p *keeper) recount(t int) (err error) {
 		p.binomials, p.corner, p.terms = make([]big.Int, p.k), make([]big.Int, p.k), make([]big.Int, p.k)
 		p.binomials[0].SetInt64(1)
 		p.corner[0].SetInt64(1)
-	} else if p.short, err = timesRolls(p.budget, p.short, stock{weight: &p.below}, p.dice[t-1]-n); err != nil {
-		return err
+	} else {
+		p.short, err = timesRolls(p.budget, p.short, stock{weight: &p.below}, p.dice[t-1]-n)
+		if err != nil {
+			return err
+		}
 	}
 	var scratch tally
 	for j := 1; j < p.k; j++ {
-		if err := p.budget.Spend(2 * scaleCost(&p.binomials[j-1])); err != nil {
+		if err := p.budget.Spend(2 * scaleCost(work.Size(&p.binomials[j-1]))); err != nil {
 			return err
 		}
 		scratch.scale(&p.binomials[j], &p.binomials[j-1], n-j+1, j)

@@ -3,6 +3,8 @@ package pools
 import (
 	"math/big"
 	"slices"
+
+	"github.com/dice/dice/internal/core/work"
 )
 
 // horner adds up a keeper's terms by Horner's rule in A(t), afresh for each t.
@@ -99,8 +101,8 @@ func (p *keeper) dropShort(s []words, t int) error {
 	share := big.NewRat(1, 1)
 	for j := 1; m < n && j < p.above(t); j++ {
 		share.Mul(share, big.NewRat(m-int64(j)+1, n-int64(j)+1))
-		length := int64(len(s[j])/p.width) * p.size
-		if err := p.budget.Spend(40*callCost + (divideCost+1)*productCost(length, size(share.Denom()))); err != nil {
+		length, short := int64(len(s[j])/p.width)*p.size, work.Size(share.Denom())
+		if err := p.budget.Spend(40*work.Call + work.Div(length, short) + work.Mul(length, short)); err != nil {
 			return err
 		}
 		part.QuoRem(poly.SetBits(s[j]), share.Denom(), &rest)
@@ -134,7 +136,7 @@ const slidePasses = 3
 
 // fieldCost is the work of addProduct for one field.
 func (p *keeper) fieldCost(r stretch) int64 {
-	return p.size * (size(r.weight) + int64(min(r.faces, slidePasses)-1))
+	return p.size * (work.Size(r.weight) + int64(min(r.faces, slidePasses)-1))
 }
 
 // addProduct adds x times a stretch to z, counting points from the origin.
@@ -142,7 +144,7 @@ func (p *keeper) addProduct(z, x words, r stretch, origin int) (words, error) {
 	if len(x) == 0 {
 		return z, nil
 	}
-	if err := p.budget.Spend(2*callCost + int64(len(x)/p.width+r.faces)*p.fieldCost(r)); err != nil {
+	if err := p.budget.Spend(2*work.Call + int64(len(x)/p.width+r.faces)*p.fieldCost(r)); err != nil {
 		return nil, err
 	}
 	at, passes := (r.point-origin)*p.width, r.faces

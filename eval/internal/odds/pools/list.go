@@ -31,8 +31,8 @@ const deepest = 50_000
 
 // listingCost is the work of a listing.
 func (r *roll) listingCost() int64 {
-	words := size(r.den)
-	each := float64(200 + 10*words + productCost(words/2, words/2))
+	words := work.Size(r.den)
+	each := float64(200 + 10*words + work.Mul(words/2, words/2))
 	for _, q := range r.questions {
 		cost, _ := q.Of.listingCost()
 		each += cost

@@ -53,7 +53,8 @@ func (s *source) occupancy() *occupancy {
 			a.most++
 			o.radix += o.radix / a.most
 		}
-		if o.axisOf = append(o.axisOf, i); int64(o.radix) > limit {
+		o.axisOf = append(o.axisOf, i)
+		if int64(o.radix) > limit {
 			return nil
 		}
 	}
@@ -64,7 +65,7 @@ func (s *source) occupancy() *occupancy {
 	return o
 }
 
-func (o *occupancy) tabulate(m *meter) error {
+func (o *occupancy) tabulate(quota *quota) error {
 	within := func(digit int) stock {
 		var total, term big.Int
 		for _, a := range o.axes {
@@ -74,15 +75,15 @@ func (o *occupancy) tabulate(m *meter) error {
 	}
 	bits := float64(o.n) * float64(within(o.radix-1).weight.BitLen())
 	length := int64(bits)/64 + 1
-	if err := m.Afford(work.Units(float64(o.radix) * float64(powerCost(bits)))); err != nil {
+	if err := quota.Afford(work.Units(float64(o.radix) * float64(powerCost(bits)))); err != nil {
 		return err
 	}
-	if err := m.hold(int64(o.radix) * (weightBytes + 8*length)); err != nil {
+	if err := quota.hold(int64(o.radix) * (weightBytes + 8*length)); err != nil {
 		return err
 	}
 	o.exact = make([]big.Int, o.radix)
 	for digit := range o.exact {
-		rolls, err := within(digit).rolls(m, o.n)
+		rolls, err := within(digit).rolls(quota, o.n)
 		if err != nil {
 			return err
 		}
@@ -90,7 +91,7 @@ func (o *occupancy) tabulate(m *meter) error {
 	}
 	for _, a := range o.axes {
 		for order := 1; order <= a.most; order++ {
-			if err := m.Spend(int64(o.radix) * (callCost + length) / 2); err != nil {
+			if err := quota.Spend(int64(o.radix) * (work.Call + length) / 2); err != nil {
 				return err
 			}
 			for digit := o.radix - 1; digit > 0; digit-- {

@@ -37,7 +37,7 @@ const (
 	faceBytes = 128
 )
 
-func (s *Store) newPlan(r *roll, m *meter) (*plan, error) {
+func (s *Store) newPlan(r *roll, quota *quota) (*plan, error) {
 	p := &plan{roll: r}
 	for _, q := range r.questions {
 		if _, err := s.Support(q.Of); err != nil {
@@ -51,10 +51,10 @@ func (s *Store) newPlan(r *roll, m *meter) (*plan, error) {
 		}
 		p.sources, p.faces = append(p.sources, &source{view: v}), p.faces+int64(v.faces())
 	}
-	if err := m.Spend(viewCost*int64(r.nodes) + faceCost*p.faces); err != nil {
+	if err := quota.Spend(viewCost*int64(r.nodes) + faceCost*p.faces); err != nil {
 		return nil, err
 	}
-	if err := m.hold(faceBytes * p.faces); err != nil {
+	if err := quota.hold(faceBytes * p.faces); err != nil {
 		return nil, err
 	}
 	carried := p.chooseExponent()
@@ -102,7 +102,8 @@ func (p *plan) chooseExponent() int {
 				origin, g.dice = v.support[0], v.most
 			}
 			var ok bool
-			if g.lattice, ok = newLattice(v.support, origin, v.most); !ok {
+			g.lattice, ok = newLattice(v.support, origin, v.most)
+			if !ok {
 				continue
 			}
 		default:

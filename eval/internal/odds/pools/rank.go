@@ -29,9 +29,9 @@ func (s *Store) orderStatistic(die *table.Table, n, rank int) (*table.Table, err
 		return nil, err
 	}
 	// The sum grows evenly to its share of the denominator's length.
-	partial := size(den)*int64(d)/int64(n) + work.Words(n)*int64(min(d, 1))
-	termCost := 6*callCost + partial*(divideCost/2+1+size(die.Den()))
-	endCost := powerCost(float64(den.BitLen())) + productCost(partial, size(den))
+	partial := work.Size(den)*int64(d)/int64(n) + work.Words(n)*int64(min(d, 1))
+	termCost := 3*work.Call + scaleCost(partial/2) + work.MulAdd(partial, work.Size(die.Den()))
+	endCost := powerCost(float64(den.BitLen())) + work.Mul(partial, work.Size(den))
 	if err := s.budget.Afford(work.Units(float64(len(faces)) * (float64(d)*float64(termCost) + float64(endCost)))); err != nil {
 		return nil, err
 	}

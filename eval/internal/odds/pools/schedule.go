@@ -83,7 +83,7 @@ type turn struct {
 const scheduleCost = 60
 
 // bestRoute returns the route that seems to need the fewest states.
-func (p *plan) bestRoute(m *meter) (route, error) {
+func (p *plan) bestRoute(quota *quota) (route, error) {
 	best, fewest := routes[0], math.Inf(1)
 	for _, r := range routes {
 		if r.bySource && len(p.sources) == 1 {
@@ -92,7 +92,7 @@ func (p *plan) bestRoute(m *meter) (route, error) {
 		if turns, states := p.schedule(r); turns != nil && min(states, math.MaxFloat64) < fewest {
 			best, fewest = r, min(states, math.MaxFloat64)
 		}
-		if err := m.Spend(scheduleCost * p.faces); err != nil {
+		if err := quota.Spend(scheduleCost * p.faces); err != nil {
 			return best, err
 		}
 	}

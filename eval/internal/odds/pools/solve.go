@@ -102,7 +102,7 @@ func (s *Store) product(columns int, groups []group, parts []*Joint) (*Joint, er
 	for i, part := range parts {
 		rows := float64(len(j.Weights)) * float64(len(part.Weights))
 		bytes := float64(weightSize(j.Den) + weightSize(part.Den) + valueBytes*int64(columns))
-		cost := bytes + float64(2*callCost+productCost(size(j.Den), size(part.Den)))
+		cost := bytes + float64(2*work.Call+work.Mul(work.Size(j.Den), work.Size(part.Den)))
 		if err := s.budget.Fits(work.Units(rows * bytes)); err != nil {
 			return nil, err
 		}
@@ -141,7 +141,7 @@ func (s *Store) solveLinked(questions []Question) (*Joint, error) {
 	if cost < leastWalk || r.asksEverything() {
 		return s.list(r)
 	}
-	j, err := s.walk(r, &meter{budget: s.budget, allowance: cost})
+	j, err := s.walk(r, &quota{budget: s.budget, allowance: cost})
 	if errors.Is(err, errSlower) || errors.Is(err, work.ErrMemory) && s.budget.Afford(cost) == nil {
 		return s.list(r)
 	}
@@ -155,12 +155,12 @@ func (r *roll) asksEverything() bool {
 	})
 }
 
-func (s *Store) walk(r *roll, m *meter) (*Joint, error) {
-	p, err := s.newPlan(r, m)
+func (s *Store) walk(r *roll, quota *quota) (*Joint, error) {
+	p, err := s.newPlan(r, quota)
 	if err != nil {
 		return nil, err
 	}
-	best, err := p.bestRoute(m)
+	best, err := p.bestRoute(quota)
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +168,7 @@ func (s *Store) walk(r *roll, m *meter) (*Joint, error) {
 	if turns == nil {
 		return nil, errSlower
 	}
-	return p.walk(m, turns)
+	return p.walk(quota, turns)
 }
 
 // tabulate answers one question by the general methods.

@@ -39,7 +39,7 @@ func compare(t rapid.TB, method string, want weights, j *Joint, columns int) {
 	}
 }
 
-func unmetered() *meter { return &meter{allowance: math.MaxInt64} }
+func unlimited() *quota { return &quota{allowance: math.MaxInt64} }
 
 func TestEveryMethodAgreesWithEnumeration(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -53,10 +53,10 @@ func TestEveryMethodAgreesWithEnumeration(t *testing.T) {
 			return // a die has no faces, and solveLinked never walks
 		}
 		for _, route := range routes {
-			p := must(s.newPlan(r, unmetered()))
+			p := must(s.newPlan(r, unlimited()))
 			if turns, _ := p.schedule(route); turns != nil {
 				t.Logf("route %+v", route)
-				compare(t, "walk", want, must(p.walk(unmetered(), turns)), columns)
+				compare(t, "walk", want, must(p.walk(unlimited(), turns)), columns)
 			}
 		}
 	})
@@ -87,7 +87,7 @@ func TestLargerPoolsAgreeWithListing(t *testing.T) {
 		if !slices.IsSortedFunc(got.Values(), val.Order) {
 			t.Fatalf("%v is out of order", got.Values())
 		}
-		compare(t, "walk", want, must(s.walk(r, unmetered())), 1)
+		compare(t, "walk", want, must(s.walk(r, unlimited())), 1)
 	})
 }
 
@@ -139,7 +139,7 @@ func TestKeepingManyAgreesWithTheWalk(t *testing.T) {
 		}
 		v := s.Union(s.Dice(1+m.upTo(m.upTo(20)), die), s.Dice(1+m.upTo(60), shorten(die, m.upTo(die.Len()-1))))
 		q := Question{Measure: Total, Of: highest(s, v, 1+m.upTo(min(v.most-1, 20)))}
-		want := weightsOf(must(s.walk(must(s.newRoll([]Question{q})), unmetered())), 1)
+		want := weightsOf(must(s.walk(must(s.newRoll([]Question{q})), unlimited())), 1)
 		compare(t, "Ask", want, asJoint(must(s.Ask(q))), 1)
 	})
 }

@@ -46,7 +46,7 @@ func (s stock) plus(t stock) stock {
 	return stock{weight: new(big.Int).Add(s.weight, t.weight)}
 }
 
-// A spender is a budget, or a share of one.
+// A spender is a budget or a quota.
 type spender interface {
 	Spend(units int64) error
 	Afford(units int64) error
@@ -63,14 +63,14 @@ func (s stock) rolls(b spender, n int) (*big.Int, error) {
 	}
 	// C(cards, k) has about k·log(cards/k) bits, and is half that long on average.
 	k := min(n, s.cards-n)
-	average := float64(k) * float64(bits.Len(uint(s.cards/max(k, 1)))) / 128
-	if err := b.Afford(work.Units(float64(k) * average * divideCost)); err != nil {
+	average := int64(k) * int64(bits.Len(uint(s.cards/max(k, 1)))) / 128
+	if err := b.Afford(work.Units(float64(k) * float64(work.Div(average, 1)))); err != nil {
 		return nil, err
 	}
 	z := big.NewInt(1)
 	var t tally
 	for i := range k {
-		if err := b.Spend(scaleCost(z)); err != nil {
+		if err := b.Spend(scaleCost(work.Size(z))); err != nil {
 			return nil, err
 		}
 		t.scale(z, z, s.cards-i, i+1)
@@ -84,7 +84,7 @@ func timesRolls(b spender, x *big.Int, s stock, n int) (*big.Int, error) {
 	if err != nil || x.Cmp(unit) == 0 {
 		return rolls, err
 	}
-	if err := b.Spend(2*callCost + productCost(size(x), size(rolls))); err != nil {
+	if err := b.Spend(2*work.Call + work.Mul(work.Size(x), work.Size(rolls))); err != nil {
 		return nil, err
 	}
 	return rolls.Mul(rolls, x), nil
@@ -113,13 +113,14 @@ func (t *tally) scale(z, x *big.Int, num, den int) {
 	z.QuoRem(&t.product, t.small.SetInt64(int64(den)), &t.rest)
 }
 
-func scaleCost(x *big.Int) int64 { return 3*callCost + (1+divideCost)*size(x) }
+// scaleCost is the work of scale on a number of the given size.
+func scaleCost(n int64) int64 { return 2*work.Call + work.Mul(n, 1) + work.Div(n, 1) }
 
 func (s stock) stepCost(x *big.Int) int64 {
 	if s.weight == nil {
-		return scaleCost(x)
+		return scaleCost(work.Size(x))
 	}
-	return scaleCost(x) + productCost(size(x), size(s.weight))
+	return scaleCost(work.Size(x)) + work.Mul(work.Size(x), work.Size(s.weight))
 }
 
 // counts returns how many of n dice can come from s, if the faces after it have

@@ -15,7 +15,7 @@ import (
 // Efficient Computation of Dice Pool Probabilities" (2022).
 type walk struct {
 	*plan
-	meter    *meter
+	quota    *quota
 	observer *observer
 	width    int   // of a coefficient, in words
 	size     int64 // the same in 64-bit words
@@ -44,18 +44,18 @@ type cell struct {
 const (
 	turnCost = 1500
 	cellCost = 80
-	moveCost = 20
+	moveCost = 6 // apart from its arithmetic
 )
 
-func (p *plan) walk(m *meter, turns []turn) (*Joint, error) {
-	w := &walk{plan: p, meter: m, observer: newObserver(p.gauges), width: len(p.den.Bits()), size: size(p.den)}
+func (p *plan) walk(quota *quota, turns []turn) (*Joint, error) {
+	w := &walk{plan: p, quota: quota, observer: newObserver(p.gauges), width: len(p.den.Bits()), size: work.Size(p.den)}
 	w.now = layer{[]cell{{}}, make(words, w.width)}
 	w.now.slab[0] = 1
 	dealers := map[*source]dealer{}
 	for i, t := range turns {
 		var err error
 		if t.class == 0 {
-			dealers[t.source], err = t.source.newDealer(m)
+			dealers[t.source], err = t.source.newDealer(quota)
 		}
 		if err == nil {
 			err = w.take(i, t, dealers[t.source])
@@ -78,12 +78,12 @@ func (d deal) digit(c *cell) int { return int(uint32(c.digits) / d.stride % d.ra
 // take plays one turn in two passes. The first finds the next cells and the
 // extent of their polynomials, so the second knows its cost and its memory.
 func (w *walk) take(i int, t turn, dealer dealer) error {
-	before := w.meter.allowance
+	before := w.quota.allowance
 	d, o := deal{dealer, uint32(t.source.stride), uint32(t.source.radix)}, w.observer
 	if err := d.begin(t.class); err != nil {
 		return err
 	}
-	if err := w.meter.Spend(turnCost + int64(len(w.slots)/4) + cellCost*int64(len(w.now.cells))); err != nil {
+	if err := w.quota.Spend(turnCost + int64(len(w.slots)/4) + cellCost*int64(len(w.now.cells))); err != nil {
 		return err
 	}
 	for i := range w.now.cells {
@@ -91,7 +91,7 @@ func (w *walk) take(i int, t turn, dealer dealer) error {
 		o.needs[c.state].cover(d.counts(d.digit(c)))
 	}
 	o.tape.turn, o.tape.source, o.tape.face = i, t.source, t.source.dealt[t.class].face
-	if err := o.tabulate(w.meter); err != nil {
+	if err := o.tabulate(w.quota); err != nil {
 		return err
 	}
 	arithmetic, err := w.link(d)
@@ -101,13 +101,13 @@ func (w *walk) take(i int, t turn, dealer dealer) error {
 	// Cells seldom get fewer, so the source's later turns, except its last, will
 	// cost at least a good part of what this one does.
 	later := float64(max(len(t.source.dealt)-t.class-2, 0))
-	if err := w.meter.Afford(work.Units(arithmetic + (arithmetic+float64(before-w.meter.allowance))*later/2)); err != nil {
+	if err := w.quota.Afford(work.Units(arithmetic + (arithmetic+float64(before-w.quota.allowance))*later/2)); err != nil {
 		return err
 	}
 	if err := w.allocate(); err != nil {
 		return err
 	}
-	if err := w.meter.Spend(work.Units(arithmetic)); err != nil {
+	if err := w.quota.Spend(work.Units(arithmetic)); err != nil {
 		return err
 	}
 	if err := w.pour(d); err != nil {
@@ -152,7 +152,7 @@ func (w *walk) link(d deal) (arithmetic float64, err error) {
 				to.lo, to.hi = min(to.lo, c.lo+e.shift), max(to.hi, c.hi+e.shift)
 			}
 			w.targets = append(w.targets, *slot-1)
-			cost += productCost(length-m.size+1, m.size) // a product fits its field
+			cost += work.Mul(length-m.size+1, m.size) + length/2 // a product fits its field
 		}
 		arithmetic += float64(cost)
 	}
@@ -162,11 +162,11 @@ func (w *walk) link(d deal) (arithmetic float64, err error) {
 // reserve pays for so many moves, and makes room for as many new cells.
 func (w *walk) reserve(moves int) error {
 	cells := len(w.next.cells) + moves
-	if err := w.meter.Spend((moveCost + missCost(w.bytes.cells+w.bytes.slabs)/4) * int64(moves)); err != nil {
+	if err := w.quota.Spend((moveCost + missCost(w.bytes.cells+w.bytes.slabs)/4) * int64(moves)); err != nil {
 		return err
 	}
 	// Two layers and the slots, each with room to double.
-	if err := w.meter.reach(&w.bytes.cells, 112*int64(cells)+8*int64(len(w.targets)+moves)); err != nil {
+	if err := w.quota.reach(&w.bytes.cells, 112*int64(cells)+8*int64(len(w.targets)+moves)); err != nil {
 		return err
 	}
 	w.next.cells, w.targets = roomy(w.next.cells, moves), roomy(w.targets, moves)
@@ -200,7 +200,7 @@ func (w *walk) allocate() error {
 		fields += int64(c.hi - c.lo + 1)
 	}
 	// Two slabs, each with a quarter to spare.
-	if err := w.meter.reach(&w.bytes.slabs, work.Units(20*float64(fields)*float64(w.size))); err != nil {
+	if err := w.quota.reach(&w.bytes.slabs, work.Units(20*float64(fields)*float64(w.size))); err != nil {
 		return err
 	}
 	length := 0
@@ -235,7 +235,7 @@ func (w *walk) pour(d deal) error {
 			shift := c.lo + edges[min(j, len(edges)-1)].shift - to.lo
 			w.multiplier.addProduct(w.next.slab[to.start+int(shift)*w.width:], from, m.weight)
 			if sincePoll += moveCost + int64(len(from))*m.size; sincePoll > pollEvery {
-				if err := w.meter.budget.Poll(); err != nil {
+				if err := w.quota.budget.Poll(); err != nil {
 					return err
 				}
 				sincePoll = 0
@@ -250,10 +250,10 @@ func (w *walk) pour(d deal) error {
 func (w *walk) joint() (*Joint, error) {
 	fields, columns := len(w.now.slab)/w.width, len(w.gauges)
 	bytes := int64(fields) * (weightSize(w.den) + valueBytes*int64(columns))
-	if err := w.meter.hold(bytes); err != nil {
+	if err := w.quota.hold(bytes); err != nil {
 		return nil, err
 	}
-	if err := w.meter.budget.Spend(bytes); err != nil {
+	if err := w.quota.budget.Spend(bytes); err != nil {
 		return nil, err
 	}
 	w.now.slab = slices.Clone(w.now.slab) // without the room that earlier layers needed

@@ -163,38 +163,11 @@ func (m *multiplier) add(z, x words) {
 	add(z, x)
 }
 
-// productCost is the work of multiplying numbers of so many 64-bit words.
-func productCost(x, y int64) int64 {
-	// Above this many words math/big trades four products of halves for three.
-	const karatsuba = 40
-	cost := x * y
-	for short := min(x, y); short > karatsuba; short /= 2 {
-		cost -= cost / 4
-	}
-	return cost
-}
-
-// The work of one call to math/big, and of dividing one word by another.
-const (
-	callCost   = 30
-	divideCost = 4
-)
-
 // powerCost is the work of raising a number to a power of so many bits.
-func powerCost(bits float64) int64 {
-	const hopeless = 1 << 36 // keeps the square of its words within an int64
-	if bits > hopeless {
-		return work.Units(bits * bits)
-	}
-	half := int64(bits)/128 + 1
-	return 10*callCost + productCost(half, half)
-}
-
-// size returns the length of x in 64-bit words.
-func size(x *big.Int) int64 { return work.Words(x.BitLen()) }
+func powerCost(bits float64) int64 { return 4*work.Call + work.Power(work.Units(bits)/64+1) }
 
 // weightSize returns the bytes that a weight over den may take.
-func weightSize(den *big.Int) int64 { return weightBytes + 8*size(den) }
+func weightSize(den *big.Int) int64 { return weightBytes + 8*work.Size(den) }
 
 // unpack appends the fields of a polynomial that are not zero to weights,
 // calling found with the exponent of each. They share its storage.

@@ -96,7 +96,8 @@ func (a *approximation) solve(c class) error {
 		f := &rows[i]
 		f.back, slab = cut(slab, len(p.earlier[i]))
 		f.on, slab = cut(slab, len(p.later[i]))
-		if f.escape, err = a.scatter(c, members[i], row); err != nil {
+		f.escape, err = a.scatter(c, members[i], row)
+		if err != nil {
 			return err
 		}
 		for at, k := range p.earlier[i] {
@@ -160,7 +161,7 @@ func (a *approximation) plan(c class) (*pattern, error) {
 // returns the chance that it does anything else.
 func (a *approximation) scatter(c class, v int32, row []float64) (escape float64, err error) {
 	n := &a.nodes[v]
-	if err := a.budget.Spend(int64(len(n.Next)+1) * (callWork + n.den().words())); err != nil {
+	if err := a.budget.Spend(int64(len(n.Next)+1) * (work.Call + n.den().words())); err != nil {
 		return 0, err
 	}
 	den := leading(n.den())

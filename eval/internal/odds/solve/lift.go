@@ -73,11 +73,12 @@ func (s *sweep) lift(c class) (den nat) {
 		*scale, *entries[0] = *entries[0], *scale
 	}
 	d, err := l.solve(r, sums)
-	if s.err = err; err != nil {
+	s.err = err
+	if err != nil {
 		return one
 	}
 	for i, sum := range sums {
-		if sum != nil && s.reserve(1, length(sum)+length(scale), 0) {
+		if sum != nil && s.reserve(1, work.Size(sum)+work.Size(scale), 0) {
 			s.mul(&s.shares[i], view(sum), view(scale))
 		}
 	}
@@ -98,7 +99,7 @@ func (s *sweep) newLifter(c class) *lifter {
 	for i, v := range s.members(c) {
 		n := &s.nodes[v]
 		limbs := int64(len(n.Next)+1) * (int64(n.den().bitLen())/limbBits + 1)
-		if bytes += limbs * termBytes; !s.reserve(0, 0, bytes) || !s.spend(planWork+limbs*callWork) {
+		if bytes += limbs * termBytes; !s.reserve(0, 0, bytes) || !s.spend(planWork+limbs*work.Call) {
 			return nil
 		}
 		s.diagonal(&diagonal, v)
@@ -130,7 +131,8 @@ func (l *lifter) factor() error {
 			return err
 		}
 	}
-	if l.system, err = factor(l.budget, l.equations, p); err != nil {
+	l.system, err = factor(l.budget, l.equations, p)
+	if err != nil {
 		return err
 	}
 	l.prime.SetUint64(l.system.p)
@@ -180,13 +182,13 @@ func (l *lifter) solve(r []big.Int, sums []*big.Int) (*big.Int, error) {
 		}
 		den.Mul(den, f)
 		for i := range r {
-			if err := l.budget.Spend(mulWork(length(&r[i]), length(f))); err != nil {
+			if err := l.budget.Spend(work.Call + work.Mul(work.Size(&r[i]), work.Size(f))); err != nil {
 				return nil, err
 			}
 			if r[i].Mul(&r[i], f); sums[i] == nil {
 				continue
 			}
-			if err := l.budget.Spend(mulWork(length(sums[i]), length(f))); err != nil {
+			if err := l.budget.Spend(work.Call + work.Mul(work.Size(sums[i]), work.Size(f))); err != nil {
 				return nil, err
 			}
 			sums[i].Mul(sums[i], f)
@@ -209,7 +211,7 @@ func (l *lifter) fits(r []big.Int, sums []*big.Int, bits int) error {
 func (l *lifter) step(r []big.Int) error {
 	f := l.system.field
 	for i := range r {
-		if err := l.budget.Spend(wordWork + 6*length(&r[i])); err != nil {
+		if err := l.budget.Spend(wordWork + 6*work.Size(&r[i])); err != nil {
 			return err
 		}
 		l.residues[i] = f.residue(&r[i])
@@ -224,7 +226,7 @@ func (l *lifter) step(r []big.Int) error {
 		l.digits[i] = int64(x)
 	}
 	for i, e := range l.equations {
-		if err := l.budget.Spend(e.work() + quoWork(length(&r[i]), 1)); err != nil {
+		if err := l.budget.Spend(e.work() + work.Call + work.Div(work.Size(&r[i]), 1)); err != nil {
 			return err
 		}
 		r[i].Sub(&r[i], e.evaluate(&l.value, &l.tmp, l.digits))
@@ -239,7 +241,7 @@ func (l *lifter) collect(sums []*big.Int, place *big.Int) error {
 		if sum == nil {
 			continue
 		}
-		if err := l.budget.Spend(2 * mulWork(length(place), 1)); err != nil {
+		if err := l.budget.Spend(2 * work.MulAdd(work.Size(place), 1)); err != nil {
 			return err
 		}
 		sum.Add(sum, l.tmp.Mul(place, l.value.SetInt64(l.digits[i])))
@@ -288,7 +290,7 @@ func recognise(b *work.Budget, x, m *big.Int) (num, den *big.Int, err error) {
 	prevDen, den := new(big.Int), big.NewInt(1)
 	var q, tmp big.Int
 	for num.BitLen() > limit {
-		if err := b.Spend(4*callWork + 2*quoWork(length(prev), length(num))); err != nil {
+		if err := b.Spend(4*work.Call + 2*work.Div(work.Size(prev), work.Size(num))); err != nil {
 			return nil, nil, err
 		}
 		q.QuoRem(prev, num, prev)
@@ -300,8 +302,6 @@ func recognise(b *work.Budget, x, m *big.Int) (num, den *big.Int, err error) {
 	}
 	return num, den, nil
 }
-
-func length(x *big.Int) int64 { return work.Words(x.BitLen()) }
 
 // longest returns the most bits in any of the numbers.
 func longest(r []big.Int) (bits int) {

@@ -29,7 +29,7 @@ func (x nat) words() int64 {
 	if x.big == nil {
 		return 1
 	}
-	return work.Words(x.big.BitLen())
+	return work.Size(x.big)
 }
 
 func (x nat) bitLen() int {
@@ -59,34 +59,8 @@ type calc struct {
 	x, y, t big.Int
 }
 
-const (
-	wordWork = 5  // an operation on machine words
-	callWork = 40 // a call into math/big, apart from its loops
-	// karatsubaWords is about where math/big starts to beat long multiplication.
-	karatsubaWords = 48
-)
-
-// mulWork is the cost of multiplying numbers of m and n words. Each level of
-// Karatsuba's method saves a quarter.
-func mulWork(m, n int64) int64 {
-	units := m * n
-	for short := min(m, n); short > karatsubaWords; short /= 2 {
-		units -= units / 4
-	}
-	return callWork + units
-}
-
-// quoWork is the cost of dividing m words by n.
-func quoWork(m, n int64) int64 {
-	quotient := max(m-n, 0) + 1
-	return mulWork(quotient, n) + 4*quotient + m
-}
-
-// gcdWork is the cost of Lehmer's algorithm on numbers of m and n words.
-func gcdWork(m, n int64) int64 {
-	short := min(m, n)
-	return quoWork(max(m, n), short) + short*(600+8*short)
-}
+// wordWork is the cost of an operation on machine words.
+const wordWork = 5
 
 // spend charges the budget, and reports whether the work may go ahead.
 func (c *calc) spend(units int64) bool {
@@ -130,7 +104,7 @@ func (c *calc) store(z *nat, buffer *big.Int) {
 func (c *calc) mul(z *nat, x, y nat) {
 	if hi, lo := bits.Mul64(x.word, y.word); hi == 0 && x.big == nil && y.big == nil {
 		c.assign(z, nat{word: lo})
-	} else if c.spend(mulWork(x.words(), y.words())) {
+	} else if c.spend(work.Call + work.Mul(x.words(), y.words())) {
 		c.store(z, c.buffer().Mul(x.asBig(&c.x), y.asBig(&c.y)))
 	}
 }
@@ -143,7 +117,7 @@ func (c *calc) addMul(z *nat, x, y nat) {
 		z.word = sum
 		return
 	}
-	if x.isZero() || y.isZero() || !c.spend(mulWork(x.words(), y.words())+z.words()/2) {
+	if x.isZero() || y.isZero() || !c.spend(work.Mul(x.words(), y.words())+work.Add(z.words())) {
 		return
 	}
 	product := x.asBig(&c.x)
@@ -160,7 +134,7 @@ func (c *calc) addMul(z *nat, x, y nat) {
 func (c *calc) subMul(z *nat, x, y nat) {
 	if x.big == nil && y.big == nil && z.big == nil {
 		z.word -= x.word * y.word
-	} else if c.spend(mulWork(x.words(), y.words()) + z.words()) {
+	} else if c.spend(work.Mul(x.words(), y.words()) + work.Add(z.words())) {
 		c.t.Mul(x.asBig(&c.x), y.asBig(&c.y))
 		c.store(z, c.buffer().Sub(z.asBig(&c.x), &c.t))
 	}
@@ -171,7 +145,7 @@ func (c *calc) quoRem(q, r *nat, x, y nat) {
 	if x.big == nil && y.word != 0 {
 		c.assign(q, nat{word: x.word / y.word})
 		c.assign(r, nat{word: x.word % y.word})
-	} else if c.spend(quoWork(x.words(), y.words())) {
+	} else if c.spend(work.Div(x.words(), y.words())) {
 		quo, rem := c.buffer().QuoRem(x.asBig(&c.x), y.asBig(&c.y), c.buffer())
 		c.store(q, quo)
 		c.store(r, rem)
@@ -190,7 +164,7 @@ func (c *calc) divide(z *nat, y nat) {
 func (c *calc) gcd(z *nat, x, y nat) {
 	if x.big == nil && y.big == nil {
 		c.assign(z, nat{word: wordGCD(x.word, y.word)})
-	} else if c.spend(gcdWork(x.words(), y.words())) {
+	} else if c.spend(work.GCD(x.words(), y.words())) {
 		c.store(z, c.buffer().GCD(nil, nil, x.asBig(&c.x), y.asBig(&c.y)))
 	}
 }

@@ -66,10 +66,12 @@ func (s *sweep) recycle() {
 }
 
 func (s *sweep) visits(nodes []Node, wanted []int32) ([]big.Int, *big.Int, error) {
-	if s.err = s.budget.Fits(int64(len(nodes)) * sweepBytes); s.err != nil {
+	s.err = s.budget.Fits(int64(len(nodes)) * sweepBytes)
+	if s.err != nil {
 		return nil, nil, s.err
 	}
-	if s.err = s.prepare(s.budget, nodes); s.err != nil {
+	s.err = s.prepare(s.budget, nodes)
+	if s.err != nil {
 		return nil, nil, s.err
 	}
 	s.open(len(nodes))
@@ -220,7 +222,7 @@ func (s *sweep) results(wanted []int32) ([]big.Int, *big.Int, error) {
 	set := func(i int, x nat) {
 		if x.big == nil {
 			out[i].SetBits(slab[i*perWord : i*perWord : (i+1)*perWord]).SetUint64(x.word)
-		} else if s.spend(callWork + 2*x.words()) {
+		} else if s.spend(work.Call + 2*x.words()) {
 			out[i].Set(x.big)
 		}
 	}

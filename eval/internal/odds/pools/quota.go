@@ -9,51 +9,51 @@ import (
 // errSlower stops a walk that has cost as much as listing would.
 var errSlower = errors.New("slower than listing")
 
-// A meter is a walk's share of the budget, and the count of its scratch memory.
-type meter struct {
+// A quota is a walk's share of the budget, and the count of its scratch memory.
+type quota struct {
 	budget    *work.Budget
 	allowance int64
 	bytes     int64
 }
 
-func (m *meter) Spend(units int64) error {
-	if units > m.allowance {
+func (q *quota) Spend(units int64) error {
+	if units > q.allowance {
 		return errSlower
 	}
-	m.allowance -= units
-	return m.budget.Spend(units)
+	q.allowance -= units
+	return q.budget.Spend(units)
 }
 
-func (m *meter) Afford(units int64) error {
-	if units > m.allowance {
+func (q *quota) Afford(units int64) error {
+	if units > q.allowance {
 		return errSlower
 	}
-	return m.budget.Afford(units)
+	return q.budget.Afford(units)
 }
 
 // hold counts memory that lasts as long as the walk.
-func (m *meter) hold(bytes int64) error {
-	if err := m.budget.Fits(bytes); err != nil {
+func (q *quota) hold(bytes int64) error {
+	if err := q.budget.Fits(bytes); err != nil {
 		return err
 	}
-	m.bytes += bytes
-	return m.budget.Fits(m.bytes)
+	q.bytes += bytes
+	return q.budget.Fits(q.bytes)
 }
 
 // track is hold for memory that is entered in an account, to be released.
-func (m *meter) track(account *int64, bytes int64) error {
+func (q *quota) track(account *int64, bytes int64) error {
 	*account += bytes
-	return m.hold(bytes)
+	return q.hold(bytes)
 }
 
-func (m *meter) release(account *int64) { m.bytes, *account = m.bytes-*account, 0 }
+func (q *quota) release(account *int64) { q.bytes, *account = q.bytes-*account, 0 }
 
 // reach tracks storage that is reused, and so stays at its greatest size.
-func (m *meter) reach(account *int64, bytes int64) error {
+func (q *quota) reach(account *int64, bytes int64) error {
 	if bytes <= *account {
 		return nil
 	}
-	return m.track(account, bytes-*account)
+	return q.track(account, bytes-*account)
 }
 
 // missCost is the work of a look-up at random in so many bytes, over and above
