@@ -56,14 +56,19 @@ func TestEncodings(t *testing.T) {
 	}
 }
 
+func TestAReplacementCharacterIsText(t *testing.T) {
+	mustParse(t, "\"\uFFFD\"", grammar.Options{})
+}
+
 func TestUnreadableFiles(t *testing.T) {
 	for _, c := range []messageCase{
-		{"d6\r\n# caf\xe9", "2:6", "invalid UTF-8|0xE9"},
+		{"d6\r\n# caf\xe9", "2:6", "invalid text"},
+		{"\uFEFF# caf\xe9", "1:6", "invalid text"},
 		{"\x7fELF\x02\x01\x01\x00", "1:1", "binary file"},
-		{inUTF16("3d6", binary.LittleEndian), "1:1", "UTF-16 with no byte order mark"},
-		{"\xff\xfe1\x00+", "1:2", "invalid UTF-16"},
-		{"\xff\xfe1\x00\x3c\xd81\x00", "1:2", "invalid UTF-16"},
-		{"\xff\xfe\x00\x001\x00\x00\x00", "1:1", "UTF-32"},
+		{inUTF16("3d6", binary.LittleEndian), "1:1", "another encoding"},
+		{"\xff\xfe1\x00+", "1:2", "invalid text"},
+		{"\xff\xfe1\x00\x3c\xd81\x00", "1:2", "invalid text"},
+		{"\xff\xfe\x00\x001\x00\x00\x00", "1:1", "another encoding"},
 	} {
 		checkMessage(t, mustFail(t, c.text, grammar.Options{}).Diagnostic, c)
 	}

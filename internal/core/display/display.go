@@ -1,5 +1,4 @@
-// Package display makes a script's text safe to print, and measures it. Every game
-// imports it by way of ast, so it uses nothing outside the standard library.
+// Package display makes a script's text safe to print, and measures it.
 package display
 
 import (
