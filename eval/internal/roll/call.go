@@ -8,22 +8,16 @@ import (
 
 func (c *compiler) call(e *ir.Call) expr {
 	fn := c.callee(e.Func)
-	constants, _ := ir.Constants(e.Args)
-	var args []expr
-	if constants == nil {
-		args = c.exprs(e.Args)
-	}
+	args := c.exprs(e.Args)
 	return func(m *Machine) val.Value {
 		memory, base := m.mark(), len(m.stack)
 		m.push(fn.size)
-		for i, v := range constants {
-			m.stack[base+i] = v
-		}
 		for i, arg := range args {
 			v := arg(m)
 			m.stack[base+i] = v
 		}
-		if m.depth += fn.stack + valueBytes*fn.size; len(m.calls) >= m.Limits.Calls || m.depth > shallow {
+		m.depth += fn.stack + valueBytes*fn.size
+		if len(m.calls) >= m.Limits.Calls || m.depth > shallow {
 			m.checkDepth(e)
 		}
 		caller := m.base
@@ -31,7 +25,8 @@ func (c *compiler) call(e *ir.Call) expr {
 		m.step(fn, fn.cost)
 		v, _ := fn.run(m)
 		m.base, m.calls, m.stack = caller, m.calls[:len(m.calls)-1], m.stack[:base]
-		if m.depth -= fn.stack + valueBytes*fn.size; m.Bytes != memory.bytes {
+		m.depth -= fn.stack + valueBytes*fn.size
+		if m.Bytes != memory.bytes {
 			m.release(memory, v.Bytes())
 		}
 		return v

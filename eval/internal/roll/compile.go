@@ -1,6 +1,8 @@
 package roll
 
 import (
+	"fmt"
+
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
@@ -47,15 +49,15 @@ const stackPerNode = 160
 
 type compiler struct {
 	*Code
-	fn         *function
-	cost       int64 // of what has been compiled since the last charge
-	statements int
-	funcs      map[*ir.Func]*function
-	queue      []*function
-	globals    []int     // the slots of the top level that defs read
-	inputs     []*ir.Var // that the Sum being built may read
-	inSum      bool      // compiling the general path of a Sum, whose parts need no quick one
-	meter      *rule.Meter
+	fn        *function
+	cost      int64 // of what has been compiled since the last charge
+	halfSteps int   // left over from the last body, 0 or 1
+	funcs     map[*ir.Func]*function
+	queue     []*function
+	globals   []int     // the slots of the top level that defs read
+	inputs    []*ir.Var // that the Sum being built may read
+	inSum     bool      // compiling the general path of a Sum, whose parts need no quick one
+	meter     *rule.Meter
 	// A term is settled for its Sum and then for its general path.
 	lastSettled *ir.Dice
 	lastSetting *ir.Setting
@@ -79,6 +81,10 @@ func Compile(program *ir.Program, limits *rule.Limits) *Code {
 	c.Sum = c.wholeSum(program)
 	return c.Code
 }
+
+// unknownNode is the panic of a switch that has no case for a node. The switches
+// that only look for a quicker path need none, as the rest go on to one that has.
+func unknownNode(n ir.Node) string { return fmt.Sprintf("roll: unknown node %T", n) }
 
 func (c *compiler) function(fn *function) {
 	c.fn, c.cost = fn, 1
@@ -141,7 +147,8 @@ func (c *compiler) slot(v *ir.Var) int {
 			fn.slots = map[*ir.Var]int{}
 		}
 		slot, fn.slots[v] = fn.size, fn.size
-		if fn.size++; v.Global {
+		fn.size++
+		if v.Global {
 			c.globals = append(c.globals, slot)
 		}
 	}

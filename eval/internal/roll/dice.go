@@ -179,7 +179,8 @@ func (th *throw) addPlain(n int, sides uint64) {
 				pending = append(pending, Face{Value: face, Rolled: face})
 			}
 		}
-		if m.dice, m.pending = dice, pending; m.tracing {
+		m.dice, m.pending = dice, pending
+		if m.tracing {
 			m.countTrace(th.Dice, faceBytes*int64(plan.Count))
 		}
 	}

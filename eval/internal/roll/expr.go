@@ -58,9 +58,11 @@ func (c *compiler) plainly(e ir.Expr) expr {
 		return c.dice(e, asPool)
 	case *ir.Group:
 		return c.group(e, asPool)
-	default:
-		holds := c.cond(e)
+	case *ir.Logic:
+		holds := c.logic(e)
 		return func(m *Machine) val.Value { return val.Bool(holds(m)) }
+	default:
+		panic(unknownNode(e))
 	}
 }
 

@@ -71,7 +71,7 @@ func (c *compiler) addition(e *ir.Fold, x, y expr) expr {
 	if !ok {
 		return func(m *Machine) val.Value { return m.operate(step, x(m), y(m)) }
 	}
-	general := func(m *Machine) val.Value {
+	return func(m *Machine) val.Value {
 		v := x(m)
 		a, small := v.Int64()
 		if b, both := m.small(right); small && both {
@@ -80,19 +80,6 @@ func (c *compiler) addition(e *ir.Fold, x, y expr) expr {
 			}
 		}
 		return m.operate(step, v, y(m))
-	}
-	left, ok := c.local(e.First)
-	if !ok {
-		return general
-	}
-	return func(m *Machine) val.Value {
-		a, small := m.small(left)
-		if b, both := m.small(right); small && both {
-			if sum, fits := add(a, b); fits {
-				return val.Int(sum)
-			}
-		}
-		return general(m)
 	}
 }
 
@@ -132,9 +119,6 @@ func (c *compiler) logic(e *ir.Logic) cond {
 	c.cost += int64(len(operands)) / 2
 	for i, x := range e.Operands {
 		operands[i] = c.cond(x)
-	}
-	if first, last := operands[0], operands[len(operands)-1]; len(operands) == 2 && e.And {
-		return func(m *Machine) bool { return first(m) && last(m) }
 	}
 	return func(m *Machine) bool {
 		for _, holds := range operands {

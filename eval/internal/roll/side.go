@@ -11,7 +11,8 @@ import (
 
 // count counts dice that are about to be drawn.
 func (m *Machine) count(at ir.Node, n int) {
-	if m.rolled += n; m.rolled > m.Limits.Dice {
+	m.rolled += n
+	if m.rolled > m.Limits.Dice {
 		m.fail(at, m.Limits.TooManyDice())
 	}
 	m.step(at, int64(n))

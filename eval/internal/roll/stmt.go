@@ -11,14 +11,9 @@ func (c *compiler) stmts(body []ir.Stmt) stmt {
 	if len(body) == 0 {
 		return nothing
 	}
-	if assign, ok := body[0].(*ir.Assign); ok && len(body) == 2 && assign.Var != nil {
-		x, slot, rest := c.expr(assign.X), c.slot(assign.Var), c.stmt(body[1])
-		return func(m *Machine) (val.Value, signal) {
-			v := x(m)
-			m.stack[m.base+slot] = v
-			return rest(m)
-		}
-	}
+	// Going on to the next statement is half a step, and so is a lone statement.
+	c.halfSteps += max(len(body)-1, 1)
+	c.cost, c.halfSteps = c.cost+int64(c.halfSteps/2), c.halfSteps%2
 	if len(body) == 1 {
 		return c.stmt(body[0])
 	}
@@ -37,9 +32,6 @@ func (c *compiler) stmts(body []ir.Stmt) stmt {
 }
 
 func (c *compiler) stmt(s ir.Stmt) stmt {
-	if c.statements++; c.statements%2 == 0 { // a statement by itself is half a step
-		c.cost++
-	}
 	switch s := s.(type) {
 	case *ir.Assign:
 		return c.assign(s)
@@ -48,7 +40,7 @@ func (c *compiler) stmt(s ir.Stmt) stmt {
 	case *ir.Loop:
 		return c.loop(s)
 	case *ir.Return:
-		if known, ok := s.X.(*ir.Const); ok {
+		if known, ok := s.X.(*ir.Const); ok { // as the arms of a table of results are
 			return func(*Machine) (val.Value, signal) { return known.Value, returned }
 		}
 		x := c.expr(s.X)
@@ -70,8 +62,10 @@ func (c *compiler) stmt(s ir.Stmt) stmt {
 			m.Exports = append(m.Exports, Export{s, x(m)})
 			return val.Value{}, next
 		}
-	default:
+	case *ir.Break:
 		return func(*Machine) (val.Value, signal) { return val.Value{}, broke }
+	default:
+		panic(unknownNode(s))
 	}
 }
 
@@ -98,7 +92,7 @@ func (c *compiler) ifStmt(s *ir.If) stmt {
 		arms[i] = arm{c.cond(a.Cond), c.branch(a.Body)}
 	}
 	otherwise := c.branch(s.Else)
-	if len(arms) == 1 {
+	if len(arms) == 1 { // any if without an else if, which needs no loop
 		holds, run := arms[0].holds, arms[0].run
 		return func(m *Machine) (val.Value, signal) {
 			if holds(m) {
@@ -135,7 +129,8 @@ func (c *compiler) loop(s *ir.Loop) stmt {
 			} else if end != next {
 				return v, end
 			}
-			if tail(m); m.Bytes-counted > recountBytes {
+			tail(m)
+			if m.Bytes-counted > recountBytes {
 				m.step(s, int64(len(m.stack)-m.base)/8)
 				m.release(start, m.frameBytes())
 				counted = m.Bytes

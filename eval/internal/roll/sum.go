@@ -152,6 +152,7 @@ func (c *compiler) quickly(e ir.Expr, sum *Sum) expr {
 	c.inSum = false
 	c.cost += int64(sum.dice) / 2
 	limit := c.limits.Dice - sum.dice
+	// Within a script most sums are one plain term, as d20 + 5 is, which needs no loop.
 	if t := &sum.terms[0]; len(sum.terms) == 1 && t.factor == 1 && t.high-t.low == sum.dice {
 		return func(m *Machine) val.Value {
 			if m.careful || m.rolled > limit {

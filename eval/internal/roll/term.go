@@ -32,7 +32,8 @@ type operands []struct {
 func (c *compiler) operands(list []ir.Operand) operands {
 	compiled := make(operands, len(list))
 	for i, operand := range list {
-		if compiled[i].x, compiled[i].slot = c.expr(operand.X), -1; operand.Bind != nil {
+		compiled[i].x, compiled[i].slot = c.expr(operand.X), -1
+		if operand.Bind != nil {
 			compiled[i].slot = c.slot(operand.Bind)
 		}
 	}

@@ -79,7 +79,8 @@ func (m *Machine) finish(at ir.Node, label string, first int) {
 // countTrace holds the trace to the memory limit apart from the values, so
 // that tracing takes nothing from the run.
 func (m *Machine) countTrace(at ir.Node, bytes int64) {
-	if m.traceBytes += bytes; m.traceBytes > m.Limits.Memory {
+	m.traceBytes += bytes
+	if m.traceBytes > m.Limits.Memory {
 		m.fail(at, m.Limits.TooMuchMemory())
 	}
 }
