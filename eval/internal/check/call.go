@@ -39,7 +39,8 @@ func (c *checker) call(s site) ir.Expr {
 	if s.pool != nil && !b.event {
 		c.notAnEvent(s)
 	}
-	if s.name = (&ast.Name{Span: s.name.Span, Name: strings.ToLower(s.name.Name)}); len(s.args) == 1 && b.most < 0 && b.least == 2 {
+	s.name = &ast.Name{Span: s.name.Span, Name: strings.ToLower(s.name.Name)}
+	if len(s.args) == 1 && b.most < 0 && b.least == 2 {
 		c.refuse(c.at(s.name), fmt.Sprintf("for the best or worst of some dice, write highest(%s) or lowest(%[1]s)", c.text(s.args[0])),
 			"%s needs two or more values", s.name.Name)
 	}

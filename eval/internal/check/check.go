@@ -141,6 +141,10 @@ func (w *World) Call(name string) (*ir.Program, []*ir.Var, error) {
 	return program, params, err
 }
 
+// unknownNode is the panic of a switch that has no case for a node of ast or ir. The
+// switches that only look for one form need none, as every node also meets one that has.
+func unknownNode(n any) string { return fmt.Sprintf("check: unknown node %T", n) }
+
 // foldSteps bounds the work of folding one program's constants: about 2 ms.
 const foldSteps = 100_000
 

@@ -60,6 +60,9 @@ func (d *demand) shapeOf(x ir.Expr) shape {
 		pool = x.Hits == nil
 	case *ir.Filter, *ir.Map, *ir.Draw:
 		pool = true
+	case *ir.Input, *ir.Arg, *ir.Total, *ir.Fold, *ir.Logic, *ir.Figure:
+	default:
+		panic(unknownNode(x))
 	}
 	if pool {
 		return poolShape
@@ -78,8 +81,12 @@ func holder(x ir.Expr) *ir.Var {
 		return x.Result
 	case *ir.Label:
 		return holder(x.X)
+	case *ir.Const, *ir.Input, *ir.Arg, *ir.Total, *ir.Fold, *ir.Logic, *ir.Apply,
+		*ir.Filter, *ir.Map, *ir.Draw, *ir.Figure, *ir.Dice, *ir.Group:
+		return nil
+	default:
+		panic(unknownNode(x))
 	}
-	return nil
 }
 
 // narrow follows the needs back through the flows, and totals the rest.

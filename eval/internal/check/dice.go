@@ -25,6 +25,8 @@ func (c *checker) dice(e *ast.Dice) ir.Expr {
 		if die := namedDie(e, x); die != nil {
 			x.Sides, x.Shift, x.Faces = die.Sides, die.Shift, die.Faces
 		}
+	default:
+		panic(fmt.Sprintf("check: unknown %T %[1]d", e.Die))
 	}
 	for _, mod := range e.Mods {
 		c.modifier(e, x, mod)
@@ -122,8 +124,10 @@ func (c *checker) tailModifier(t *ir.Tail, mod ast.Modifier) {
 		t.Hits = c.test(mod.Arg)
 	case ast.CountFailures:
 		t.Misses = c.test(mod.Arg)
-	default:
+	case ast.KeepHighest, ast.KeepLowest, ast.DropHighest, ast.DropLowest:
 		t.Cuts = append(t.Cuts, ir.Cut{Keep: keeps(mod), High: mod.Kind == ast.KeepHighest || mod.Kind == ast.DropHighest, N: c.valueOr(mod.Arg, c.at(mod), 1)})
+	default:
+		panic(fmt.Sprintf("check: unknown %T %[1]d", mod.Kind))
 	}
 }
 

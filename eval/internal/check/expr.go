@@ -43,7 +43,8 @@ func (c *checker) expr(e ast.Expr) ir.Expr {
 	case *ast.Bool:
 		return &ir.Const{At: at, Value: val.Bool(e.Value)}
 	case *ast.Text:
-		if c.texts = append(c.texts, text{e, c.order}); len(e.Inserts) == 0 {
+		c.texts = append(c.texts, text{e, c.order})
+		if len(e.Inserts) == 0 {
 			return c.literal(at, val.Text(e.Parts[0]))
 		}
 		return c.apply(at, rule.Text(e.Parts), c.values(e.Inserts)...)
@@ -83,6 +84,9 @@ func (c *checker) expr(e ast.Expr) ir.Expr {
 		c.refuse(at, "for its whole numbers as a pool, write {"+c.text(e)+"}; for a die, d{"+c.text(e)+"}", "a range is not a value")
 	case *ast.Bound:
 		c.refuse(at, "it can stand in count, keep, drop, an event or a match", "a test is not a value")
+	case *ast.If, *ast.Match, *ast.Block:
+	default:
+		panic(unknownNode(e))
 	}
 	return c.valued(e, &inner{})
 }

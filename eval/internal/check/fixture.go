@@ -91,6 +91,9 @@ func (g *influence) stmts(body []ir.Stmt, cond, loop *ir.Var) {
 			for _, part := range [][]ir.Stmt{s.Head, s.Body, s.Tail} {
 				g.stmts(part, turn, turn)
 			}
+		case *ir.Return, *ir.Given, *ir.Show, *ir.Export: // which assign nothing
+		default:
+			panic(unknownNode(s))
 		}
 	}
 }

@@ -60,6 +60,8 @@ func (c *checker) stmt(s ast.Stmt, t *tail) (body []ir.Stmt) {
 		c.refuse(c.at(s.Name), "move it out of the block", "a def stands only at top level")
 	case *ast.Input:
 		c.refuse(c.at(s), "move it out of the block", "an input stands only at top level")
+	default:
+		panic(unknownNode(s))
 	}
 	if t == nil {
 		return body
@@ -218,7 +220,8 @@ func (c *checker) assign(s *ast.Assign) ir.Stmt {
 	case c.inner != nil && b.depth <= c.inner.depth:
 		c.escape(s.Name, "assign to a variable outside itself")
 	}
-	if b.assigned = b.assigned || !c.silent; s.Op == ast.Eq {
+	b.assigned = b.assigned || !c.silent
+	if s.Op == ast.Eq {
 		return c.store(at, b.v, c.expr(s.X))
 	}
 	return c.store(at, b.v, c.binary(c.at(s.At), operations[s.Op], c.total(c.read(b, at)), c.value(s.X)))

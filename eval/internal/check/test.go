@@ -61,7 +61,8 @@ func (c *checker) matches(e ast.Expr, face *ir.Var, once hoist) ir.Expr {
 		outer, use := c.face, &faceUse{v: face}
 		c.face = use
 		x = c.expr(e)
-		if c.face = outer; use.used {
+		c.face = outer
+		if use.used {
 			c.later = append(c.later, func() {
 				if ir.TraitsOf(x)&(ir.Rolls|ir.Effects) != 0 {
 					c.refuse(at, "roll first, with let, and use the name in the test", "a test that is a condition may not roll dice")
@@ -116,8 +117,12 @@ func (c *checker) isCondition(e ast.Expr) (always, maybe bool) {
 		}
 		b := findBuiltin(e.Name.Name)
 		return b != nil && b.event, false
+	case *ast.Number, *ast.Bool, *ast.Text, *ast.Name, *ast.Face, *ast.Paren, *ast.Tuple,
+		*ast.Range, *ast.Bound, *ast.Labelled, *ast.Block, *ast.Dice, *ast.Group:
+		return false, false
+	default:
+		panic(unknownNode(e))
 	}
-	return false, false
 }
 
 func isNumber(e ast.Expr) bool {

@@ -28,7 +28,8 @@ func (c *checker) topLevel(stmts []Stmt) []ir.Stmt {
 		if !ok {
 			continue
 		}
-		if c.file = s.File; c.scope.defs[d.Name.Name] != nil {
+		c.file = s.File
+		if c.scope.defs[d.Name.Name] != nil {
 			c.refuse(c.at(d.Name), "choose another name", "there is already a def named %q", d.Name.Name)
 		}
 		if c.scope.defs == nil {
@@ -59,7 +60,8 @@ func (c *checker) layer(layer Layer) []ir.Stmt {
 	for _, preset := range layer.Presets {
 		b := c.declare(&ast.Name{Name: preset.Name}, keyword(preset.Mutable), preset.Mutable)
 		value := &ir.Const{At: c.main.At, Value: preset.Value}
-		if b.early = false; preset.Mutable {
+		b.early = false
+		if preset.Mutable {
 			body = append(body, &ir.Assign{At: value.At, Var: b.v, X: value})
 		} else {
 			b.known = value
