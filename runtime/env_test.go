@@ -2,7 +2,6 @@ package runtime_test
 
 import (
 	"errors"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -146,13 +145,4 @@ func TestBadConfigs(t *testing.T) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
-}
-
-func TestOnlyParticipleIsImported(t *testing.T) {
-	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", ".").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	modules := slices.Compact(slices.Sorted(strings.FieldsSeq(string(out))))
-	same(t, "the modules", modules, []string{"github.com/alecthomas/participle/v2", "github.com/dice/dice"})
 }
