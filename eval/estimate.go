@@ -134,6 +134,7 @@ func (e *estimator) roll(ctx context.Context, r *Roller, rolls int) *batch {
 	b, share := &batch{rolls: rolls}, e.units/int64(e.fewest)
 	var row [2]val.Value
 	for i := range rolls {
+		r.machine.LabelParts = i == rolls-1 // the roll whose labels are kept
 		if b.err = r.run(ctx, e.Program, e.inputs, false); b.err != nil {
 			return b
 		}

@@ -43,7 +43,7 @@ func (m Method) String() string {
 // outcome, over one denominator. It is immutable, and every number that its
 // methods return is the caller's own.
 type Odds struct {
-	label    string
+	label    val.Value
 	method   Method
 	table    *table.Table
 	order    []int // of the outcomes, where that is not the table's
@@ -64,7 +64,21 @@ func newEstimate(samples int, seed uint64, reason string) Estimate {
 }
 
 // Label returns the label of the result.
-func (o *Odds) Label() string { return o.label }
+func (o *Odds) Label() string { return ir.LabelText(o.label) }
+
+// LabelParts returns what the label is made of. A result that has no label of its
+// own has its source as the base, and a setting for each variable of the loops
+// around it, outermost first. Any other label is all base.
+func (o *Odds) LabelParts() (base string, settings iter.Seq2[string, Value]) {
+	base, names, values := ir.LabelParts(o.label)
+	return base, func(yield func(string, Value) bool) {
+		for i, name := range names {
+			if !yield(name, Value{v: values[i]}) {
+				return
+			}
+		}
+	}
+}
 
 // Method returns how the odds were found.
 func (o *Odds) Method() Method { return o.method }

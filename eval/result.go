@@ -52,7 +52,7 @@ type Face struct {
 
 func (r *Roller) appendOutputs(outputs []Output) []Output {
 	for _, shown := range r.machine.Shown {
-		outputs = append(outputs, Output{Label: shown.Label, Value: Value{v: shown.Value}, Method: Method(shown.Method)})
+		outputs = append(outputs, Output{Label: ir.LabelText(shown.Label), Value: Value{v: shown.Value}, Method: Method(shown.Method)})
 	}
 	return outputs
 }

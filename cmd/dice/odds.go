@@ -50,9 +50,7 @@ func (j *job) odds(ctx context.Context, req *request) (results []report.Result, 
 		if err != nil {
 			return nil, p.Blame(err)
 		}
-		for _, o := range odds {
-			results = append(results, report.Result{Label: o.Label() + p.Suffix, Odds: o})
-		}
+		results = append(results, report.Results(odds, p.Settings...)...)
 		if len(results) > work.DefaultResults {
 			break
 		}

@@ -23,17 +23,17 @@ func (c *checker) topExpr(e ast.Expr) []ir.Stmt {
 	}
 	in := &inner{lenient: true}
 	block := c.valued(e, in)
-	label := c.defaultLabel(e)
+	labelled := c.defaultLabel(e)
 	if !c.silent {
 		c.results++
 	}
 	if in.escaped {
-		return c.showEnds(block.Body, label)
+		return c.showEnds(block.Body, labelled)
 	}
 	if c.silent {
 		return nil
 	}
-	return []ir.Stmt{&ir.Show{At: block.At, Label: label, X: c.total(block)}}
+	return []ir.Stmt{showing(labelled, block.At, c.total(block))}
 }
 
 // endsInValue reports whether some branch of e ends in an expression.
@@ -57,17 +57,17 @@ func (c *checker) endsInValue(e ast.Expr) bool {
 
 // showEnds turns the body of a block into statements that show its value. Such
 // statements, unlike a block, may act on the rest of the top level.
-func (c *checker) showEnds(body []ir.Stmt, label ir.Expr) []ir.Stmt {
+func (c *checker) showEnds(body []ir.Stmt, labelled ir.Show) []ir.Stmt {
 	switch last := body[len(body)-1].(type) {
 	case *ir.Return:
 		if body = body[:len(body)-1]; !c.silent {
-			body = append(body, &ir.Show{At: last.At, Label: label, X: c.total(last.X)})
+			body = append(body, showing(labelled, last.At, c.total(last.X)))
 		}
 	case *ir.If:
 		for i := range last.Arms {
-			last.Arms[i].Body = c.showEnds(last.Arms[i].Body, label)
+			last.Arms[i].Body = c.showEnds(last.Arms[i].Body, labelled)
 		}
-		last.Else = c.showEnds(last.Else, label)
+		last.Else = c.showEnds(last.Else, labelled)
 	}
 	return body
 }
@@ -80,34 +80,44 @@ func (c *checker) show(n ast.Node, label, e ast.Expr) []ir.Stmt {
 	if c.silent {
 		return nil
 	}
-	s := &ir.Show{At: c.at(e)}
+	var s ir.Show
 	if label == nil {
-		s.Label = c.defaultLabel(e)
+		s = c.defaultLabel(e)
 	} else {
 		s.Label = c.apply(c.at(label), rule.Text([]string{"", ""}), c.value(label))
 		c.fix(s.Label, "a label may not depend on dice", "show the dice as the result, after the colon")
 	}
-	s.X = c.value(e)
-	if figure, ok := s.X.(*ir.Figure); ok {
+	x := c.value(e)
+	if figure, ok := x.(*ir.Figure); ok {
 		figure.Whole = true
 	}
 	c.results++
-	return []ir.Stmt{s}
+	return []ir.Stmt{showing(s, c.at(e), x)}
 }
 
-// defaultLabel is the source of e, then the names of the loops around it.
-func (c *checker) defaultLabel(e ast.Expr) ir.Expr {
-	at, text := c.at(e), c.plain(e)
+// showing completes a Show that has only its label.
+func showing(labelled ir.Show, at ir.At, x ir.Expr) *ir.Show {
+	labelled.At, labelled.X = at, x
+	return &labelled
+}
+
+// defaultLabel returns a Show with only its label: the source of e, then the
+// variables of the loops around it.
+func (c *checker) defaultLabel(e ast.Expr) ir.Show {
+	at, base := c.at(e), c.plain(e)
 	if len(c.loopNames) == 0 {
-		return &ir.Const{At: at, Value: val.Text(text)}
+		return ir.Show{Label: &ir.Const{At: at, Value: val.Text(base)}}
 	}
-	var parts []string
+	var names, parts []string
 	var values []ir.Expr
 	for _, b := range c.loopNames {
-		parts, values = append(parts, text+", "+b.v.Name+" = "), append(values, c.total(c.read(b, at)))
-		text = ""
+		names = append(names, b.v.Name)
+		parts = append(parts, ", "+b.v.Name+" = ")
+		values = append(values, c.total(c.read(b, at)))
 	}
-	return c.apply(at, rule.Text(append(parts, "")), values...)
+	parts[0] = base + parts[0]
+	text := c.apply(at, rule.Text(append(parts, "")), values...)
+	return ir.Show{Label: c.apply(at, ir.LoopLabel(base, names), append([]ir.Expr{text}, values...)...), Text: text}
 }
 
 // plain returns the source of n on one line, without comments.

@@ -259,6 +259,9 @@ type Given struct {
 type Show struct {
 	At
 	Label, X Expr
+	// Text is set if Label is a LoopLabel. It is the part of Label that gives its
+	// text, which is all that a roll needs.
+	Text Expr
 }
 
 // An Export hands a top-level variable to the host when the program ends.

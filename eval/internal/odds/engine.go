@@ -77,7 +77,7 @@ type findings struct {
 
 // A Shown is the odds of one result. Table is nil if they did not fit the budget.
 type Shown struct {
-	Label   string
+	Label   val.Value
 	Table   *table.Table
 	Method  ir.Method
 	Rounded bool // the outcomes are approximate figures

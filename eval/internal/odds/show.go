@@ -87,12 +87,12 @@ func (run *run) observe(node int32, in *instr) error {
 	return nil
 }
 
-func (run *run) label(in *instr) (string, error) {
+func (run *run) label(in *instr) (val.Value, error) {
 	r, err := in.label.eval(run.frame)
 	if err != nil {
-		return "", err
+		return val.Value{}, err
 	}
-	return r.v.Text(), run.hold(r.v.Bytes())
+	return r.v, run.hold(r.v.Bytes())
 }
 
 // report mixes the observations of each result, given the visits to their nodes.

@@ -24,6 +24,8 @@ type Machine struct {
 	Inputs  ir.Inputs
 	Args    []val.Value
 	Figures Figures
+	// LabelParts asks for labels as ir.LabelParts wants them, not only their text.
+	LabelParts bool
 
 	// What the last run gave. The next run overwrites it.
 	Shown   []Shown
@@ -52,7 +54,7 @@ type Figures interface {
 // A Shown is a result.
 type Shown struct {
 	Show   *ir.Show
-	Label  string
+	Label  val.Value
 	Value  val.Value
 	Method ir.Method
 }

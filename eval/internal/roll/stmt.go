@@ -140,20 +140,37 @@ func (c *compiler) loop(s *ir.Loop) stmt {
 	}
 }
 
+// showLabel makes only the text of a label, unless its parts are wanted. They cost
+// no steps, so that wanting them changes nothing else.
+func (c *compiler) showLabel(s *ir.Show) expr {
+	if s.Text == nil {
+		return c.expr(s.Label)
+	}
+	text := c.expr(s.Text)
+	var whole expr
+	c.apart(func() { whole = c.expr(s.Label) })
+	return func(m *Machine) val.Value {
+		if m.LabelParts {
+			return whole(m)
+		}
+		return text(m)
+	}
+}
+
 func (c *compiler) show(s *ir.Show) stmt {
 	x := c.expr(s.X)
 	var label expr
-	var fixed string
+	var fixed val.Value
 	if known, ok := s.Label.(*ir.Const); ok {
-		fixed = known.Value.Text()
+		fixed = known.Value
 	} else {
-		label = c.expr(s.Label)
+		label = c.showLabel(s)
 	}
 	return func(m *Machine) (val.Value, signal) {
-		text := fixed
+		name := fixed
 		if label != nil {
-			text = label(m).Text()
-			m.kept += int64(len(text))
+			name = label(m)
+			m.kept += int64(len(ir.LabelText(name)))
 		}
 		if len(m.Shown) >= m.Limits.Results {
 			m.fail(s, m.Limits.TooManyResults())
@@ -163,7 +180,7 @@ func (c *compiler) show(s *ir.Show) stmt {
 			m.check(s, m.Print(v)) // as the host is about to
 			m.kept += bytes
 		}
-		m.Shown = append(m.Shown, Shown{s, text, v, m.method})
+		m.Shown = append(m.Shown, Shown{s, name, v, m.method})
 		m.method = ir.Exact
 		return v, next
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/dice/dice/internal/front/sweep"
 	"github.com/dice/dice/runtime"
 )
 
@@ -33,7 +34,7 @@ type section struct {
 
 func (s *series) section() section {
 	swept := s.label.swept()
-	key := section{shape: s.shape, swept: joinEach(swept, func(s setting) string { return s.name }, " ")}
+	key := section{shape: s.shape, swept: joinEach(swept, func(s sweep.Setting) string { return s.Name }, " ")}
 	// One sweep of several conditions is one table, with a column for each.
 	if len(swept) == 2 || len(swept) == 1 && s.shape != shapeBoolean && s.shape != shapeLone {
 		key.stem = s.label.stem()

@@ -23,7 +23,7 @@ func writeCSV(out sink, results []Result, opts Options) error {
 	out.print("label,value,text," + chance + ",weight,denominator," + csvMethodHeading)
 	for _, r := range results {
 		s := newStream(r.Odds, opts)
-		start := append(appendCSVText(nil, oneLine(r.Label)), ',')
+		start := append(appendCSVText(nil, oneLine(r.Label())), ',')
 		end := appendCSVMethod([]byte(","+s.den.String()+","), r.Odds)
 		err := s.write(out, func(buf []byte, o outcome) []byte {
 			text, weight := r.Odds.Text(o.value), cmp.Or(o.running, o.weight)

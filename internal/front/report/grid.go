@@ -23,9 +23,10 @@ func findGrid(group []*series) (*grid, bool) {
 		if len(swept) == 0 {
 			return nil, false
 		}
-		row, column := swept[0].value, s.label.base
-		if g.rowName = swept[0].name; len(swept) == 2 {
-			g.title, column = s.label.stem(), swept[1].String()
+		row, column := swept[0].Value, s.label.base
+		g.rowName = swept[0].Name
+		if len(swept) == 2 {
+			g.title, column = s.label.stem(), heading(swept[1])
 		}
 		if g.at[[2]string{row, column}] != nil {
 			return nil, false

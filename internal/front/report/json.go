@@ -32,7 +32,7 @@ func writeJSON(out sink, results []Result, opts Options) error {
 func appendJSONHead(buf []byte, r Result, s *stream) []byte {
 	field := func(name string, json []byte) { buf = append(append(buf, `, "`+name+`": `...), json...) }
 	text := func(name, text string) { field(name, appendJSONString(nil, text)) }
-	buf = appendJSONString(append(buf, "{\n  \"label\": "...), r.Label)
+	buf = appendJSONString(append(buf, "{\n  \"label\": "...), r.Label())
 	text("method", r.Odds.Method().String())
 	text("denominator", s.den.String())
 	text("remaining", r.Odds.Remaining().RatString())

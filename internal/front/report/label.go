@@ -6,31 +6,19 @@ import (
 	"unicode"
 
 	"github.com/dice/dice/internal/core/display"
+	"github.com/dice/dice/internal/front/sweep"
 )
 
-// A label is a result's label, printable and taken apart.
+// A label is a result's label, with every part printable.
 type label struct {
 	base     string
-	settings []setting
+	settings []sweep.Setting
 }
 
-type setting struct{ name, value string }
-
-func parseLabel(text string) label {
-	l := label{base: oneLine(text)}
-	for {
-		comma := strings.LastIndex(l.base, ", ")
-		if comma < 0 {
-			break
-		}
-		name, value, ok := strings.Cut(l.base[comma+len(", "):], " = ")
-		if !ok || strings.ContainsAny(name, ` "(){}`) || strings.ContainsAny(value, `"(){}`) {
-			break
-		}
-		l.base, l.settings = l.base[:comma], append(l.settings, setting{name, value})
-	}
-	slices.Reverse(l.settings)
-	return l
+func newLabel(r Result) label {
+	return label{oneLine(r.Base), each(r.Settings, func(s sweep.Setting) sweep.Setting {
+		return sweep.Setting{Name: oneLine(s.Name), Value: oneLine(s.Value)}
+	})}
 }
 
 // oneLine returns a label, which may be several lines of source, as one printable line.
@@ -41,13 +29,7 @@ func oneLine(text string) string {
 	return display.Printable(text)
 }
 
-func (l label) String() string {
-	text := l.base
-	for _, s := range l.settings {
-		text += ", " + s.name + " = " + s.value
-	}
-	return text
-}
+func (l label) String() string { return l.base + sweep.Suffix(l.settings) }
 
 // stem returns the part that the results of one sweep or grid share.
 func (l label) stem() string {
@@ -55,7 +37,7 @@ func (l label) stem() string {
 }
 
 // swept returns the settings that vary within one table: the last two at most.
-func (l label) swept() []setting { return l.settings[max(len(l.settings)-2, 0):] }
+func (l label) swept() []sweep.Setting { return l.settings[max(len(l.settings)-2, 0):] }
 
 // family returns the label without its numbers, so that "+3" and "+4" are related.
 func (l label) family() string {
@@ -67,7 +49,8 @@ func (l label) family() string {
 	}, l.base)
 }
 
-func (s setting) String() string { return s.name + "=" + s.value }
+// heading names a column or a row after a setting.
+func heading(s sweep.Setting) string { return s.Name + "=" + s.Value }
 
 // distinguish returns a title for what some labels share, and a short name for each.
 func distinguish(group []*series) (title string, names []string) {
@@ -78,7 +61,7 @@ func distinguish(group []*series) (title string, names []string) {
 	for _, s := range group {
 		name := s.label.String()
 		if shared {
-			title, name = stem, joinEach(s.label.swept(), setting.String, ", ")
+			title, name = stem, joinEach(s.label.swept(), heading, ", ")
 		}
 		names = append(names, name)
 	}

@@ -14,9 +14,9 @@ func (l layout) listing(group []*series) Table {
 	t := Table{Title: title, Columns: []Column{{Left: true}}, Notes: l.methodNotes(group)}
 	if swept := group[0].label.swept(); title != "" && len(swept) == 1 {
 		for i, s := range group {
-			names[i] = s.label.swept()[0].value
+			names[i] = s.label.swept()[0].Value
 		}
-		t.sweepRows(swept[0].name, names)
+		t.sweepRows(swept[0].Name, names)
 	}
 	for _, name := range names {
 		t.Rows = append(t.Rows, []Cell{{Text: name}})

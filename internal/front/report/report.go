@@ -11,22 +11,32 @@ import (
 	"context"
 	"io"
 
+	"github.com/dice/dice/internal/front/sweep"
 	"github.com/dice/dice/runtime"
 )
 
-// A Result is the odds of one result, under the label to print. Labels that end
-// in settings, as those of [Swept] and of a script's loops do, are laid out as a
-// sweep, or with two settings as a grid.
+// A Result is the odds of one result, under the label to print. Results that have
+// settings are laid out as a sweep, or with two settings as a grid.
 type Result struct {
-	Label string
-	Odds  *runtime.Odds
+	Base     string // the label, without its settings
+	Settings []sweep.Setting
+	Odds     *runtime.Odds
 }
 
-// Results returns a program's odds under their own labels.
-func Results(odds []*runtime.Odds) []Result {
+// Label returns the whole label.
+func (r Result) Label() string { return r.Base + sweep.Suffix(r.Settings) }
+
+// Results returns a program's odds under their own labels. The settings of each are
+// those of the loops around it, and then those of the point that was run.
+func Results(odds []*runtime.Odds, point ...sweep.Setting) []Result {
 	results := make([]Result, len(odds))
 	for i, o := range odds {
-		results[i] = Result{o.Label(), o}
+		base, loops := o.LabelParts()
+		var settings []sweep.Setting
+		for name, v := range loops {
+			settings = append(settings, sweep.Setting{Name: name, Value: v.String()})
+		}
+		results[i] = Result{base, append(settings, point...), o}
 	}
 	return results
 }

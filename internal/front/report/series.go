@@ -40,7 +40,7 @@ const (
 const fewOutcomes = 8
 
 func newSeries(r Result) *series {
-	s := &series{label: parseLabel(r.Label), odds: r.Odds, den: r.Odds.Denominator(), dist: r.Odds.Dist, remaining: r.Odds.Remaining()}
+	s := &series{label: newLabel(r), odds: r.Odds, den: r.Odds.Denominator(), dist: r.Odds.Dist, remaining: r.Odds.Remaining()}
 	s.weight = func(i int) *big.Int {
 		_, w := r.Odds.Outcome(i)
 		return w

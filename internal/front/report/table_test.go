@@ -144,16 +144,3 @@ func TestInexactOddsSaySoInEveryFormatAndView(t *testing.T) {
 		}
 	}
 }
-
-func TestParseLabel(t *testing.T) {
-	for text, want := range map[string]label{
-		"d6":                  {base: "d6"},
-		"hit, a = 1, b = x y": {"hit", []setting{{"a", "1"}, {"b", "x y"}}},
-		`f("p, q = r")`:       {base: `f("p, q = r")`},
-		"if a {\n  1\n}":      {base: "if a { 1 }"},
-	} {
-		if diff := cmp.Diff(want, parseLabel(text), cmp.AllowUnexported(label{}, setting{})); diff != "" {
-			t.Errorf("%q (-want +got):\n%s", text, diff)
-		}
-	}
-}

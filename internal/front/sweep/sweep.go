@@ -16,12 +16,24 @@ type Input struct {
 	Swept  bool
 }
 
+// A Setting is the value of a swept input or of a loop's variable, as it prints.
+type Setting struct{ Name, Value string }
+
+// Suffix returns the end of a label with these settings, in the form that a script's
+// loops give theirs: ", ac = 12".
+func Suffix(settings []Setting) string {
+	var text strings.Builder
+	for _, s := range settings {
+		text.WriteString(", " + s.Name + " = " + s.Value)
+	}
+	return text.String()
+}
+
 // A Point is one value for each input.
 type Point struct {
-	Inputs runtime.Map
-	// Suffix ends the labels of its results, in the form that a script's loops give
-	// theirs: ", ac = 12". It is empty if nothing is swept.
-	Suffix string
+	Inputs   runtime.Map
+	Settings []Setting // of the inputs that are swept
+	Suffix   string    // of Settings, kept since every roll needs it
 }
 
 // Points returns every combination of the inputs, with the last changing fastest,
@@ -39,10 +51,12 @@ func Points(inputs []Input, most int) ([]Point, bool) {
 		for _, in := range inputs {
 			stride /= len(in.Values)
 			v := in.Values[i/stride%len(in.Values)]
-			if p.Inputs[in.Name] = v; in.Swept {
-				p.Suffix += ", " + in.Name + " = " + v.String()
+			p.Inputs[in.Name] = v
+			if in.Swept {
+				p.Settings = append(p.Settings, Setting{in.Name, v.String()})
 			}
 		}
+		p.Suffix = Suffix(p.Settings)
 		all[i] = p
 	}
 	return all, true

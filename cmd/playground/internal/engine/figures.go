@@ -55,11 +55,11 @@ func apart(results []report.Result, options report.Options) *Odds {
 func beside(results, rolled []report.Result, options report.Options) *Odds {
 	odds := newOdds(results, mostApart)
 	for i, result := range results[:odds.Shown] {
-		tables := report.Tables([]report.Result{{Label: "odds", Odds: result.Odds}, {Label: "rolled", Odds: rolled[i].Odds}}, options)
+		tables := report.Tables([]report.Result{{Base: "odds", Odds: result.Odds}, {Base: "rolled", Odds: rolled[i].Odds}}, options)
 		tally, _ := rolled[i].Odds.Estimate()
 		for k := range tables {
 			t := &tables[k]
-			t.Title = strings.TrimSuffix(result.Label+": "+t.Title, ": ")
+			t.Title = strings.TrimSuffix(result.Label()+": "+t.Title, ": ")
 			for n, note := range t.Notes {
 				t.Notes[n] = strings.TrimSuffix(note, "; "+tally.Reason) // the reader knows why
 			}

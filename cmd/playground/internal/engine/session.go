@@ -126,9 +126,7 @@ func (s *Session) compute(ctx context.Context, points []sweep.Point, options run
 		if err != nil {
 			return nil, p.Blame(err)
 		}
-		for _, o := range odds {
-			results = append(results, report.Result{Label: o.Label() + p.Suffix, Odds: o})
-		}
+		results = append(results, report.Results(odds, p.Settings...)...)
 		if len(results) > work.DefaultResults {
 			return nil, fmt.Errorf("the ranges give more than %d results, which is the limit", work.DefaultResults)
 		}

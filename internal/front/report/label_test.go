@@ -1,0 +1,48 @@
+package report
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dice/dice/internal/front/sweep"
+	"github.com/dice/dice/runtime"
+)
+
+func TestOnlySettingsAreLaidOutAsASweep(t *testing.T) {
+	for _, c := range []struct {
+		program, title, heading string
+		rows                    []string
+	}{
+		{`for ac in 1..2 { show d6 > ac }`, "d6 > ac", "ac", []string{"1", "2"}},
+		{`show "hit, ac = 1": d6 > 1; show "hit, ac = 2": d6 > 2`, "", "", []string{"hit, ac = 1", "hit, ac = 2"}},
+		{`for ac in 1..2 { show "hit, ac = {ac}": d6 > ac }`, "", "", []string{"hit, ac = 1", "hit, ac = 2"}},
+		{`for s in ("a, x = 1", "a, x = 2") { show d6 > 1 }`, "d6 > 1", "s", []string{"a, x = 1", "a, x = 2"}},
+		{`for s in ("a\nb", "(c)") { show d6 > 1 }`, "d6 > 1", "s", []string{"a b", "(c)"}},
+		{`for t in ((1, 2), (3, 4)) { show d6 > 1 }`, "d6 > 1", "t", []string{"(1, 2)", "(3, 4)"}},
+	} {
+		for _, policy := range []runtime.EstimatePolicy{runtime.EstimateNever, runtime.EstimateAlways} {
+			tables := Tables(oddsOf(t, c.program, &runtime.OddsOptions{Estimate: policy, Samples: 1000}), Options{})
+			if len(tables) != 1 {
+				t.Fatalf("%s has %d tables", c.program, len(tables))
+			}
+			got := append([]string{tables[0].Title, tables[0].Columns[0].Name}, each(tables[0].Rows, func(row []Cell) string { return row[0].Text })...)
+			if diff := cmp.Diff(append([]string{c.title, c.heading}, c.rows...), got); diff != "" {
+				t.Errorf("%s (-want +got):\n%s", c.program, diff)
+			}
+		}
+	}
+}
+
+func TestAPointFollowsTheLoops(t *testing.T) {
+	odds := each(oddsOf(t, `show "hit, ac = 1": d6; for n in 1..1 { show n }`, nil), func(r Result) *runtime.Odds { return r.Odds })
+	point := sweep.Setting{Name: "bonus", Value: "3"}
+	results := Results(odds, point)
+	want := []label{{"hit, ac = 1", []sweep.Setting{point}}, {"n", []sweep.Setting{{Name: "n", Value: "1"}, point}}}
+	if diff := cmp.Diff(want, each(results, newLabel), cmp.AllowUnexported(label{})); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff([]string{"hit, ac = 1, bonus = 3", "n, n = 1, bonus = 3"}, each(results, Result.Label)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
