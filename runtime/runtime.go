@@ -16,7 +16,7 @@
 //
 // An [Env] adds limits, files of rules and the host's own functions. A [Formula]
 // keeps a program in a game's data. [Dice] is a plain sum of dice that needs no
-// compiling. The types that are aliases have their methods listed in package eval.
+// compiling.
 //
 // Every fault of a script is an [*Error], with a position and a kind. A script
 // can reach nothing that the host did not give it, and runs under [Limits].
