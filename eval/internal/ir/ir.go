@@ -6,6 +6,8 @@
 package ir
 
 import (
+	"fmt"
+
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
 )
@@ -45,6 +47,9 @@ var Unset = val.Handle(-1)
 
 // A Node is an Expr or a Stmt.
 type Node interface{ Pos() At }
+
+// Unknown is what a switch over nodes panics with when it has no case for n.
+func Unknown(n Node) string { return fmt.Sprintf("unknown node %T", n) }
 
 // An Expr gives a value.
 type Expr interface {
@@ -243,6 +248,10 @@ func (l *Loop) IsWhile() bool { return l.Tail == nil }
 // A Break leaves the innermost Loop.
 type Break struct{ At }
 
+// An Again starts the next turn of the outermost Loop. It is what the normal form
+// of the odds makes of a tail call, so a roll never meets one.
+type Again struct{ At }
+
 // A Return ends the innermost Block, or else the Func.
 type Return struct {
 	At
@@ -294,6 +303,7 @@ func (*Assign) stmt() {}
 func (*If) stmt()     {}
 func (*Loop) stmt()   {}
 func (*Break) stmt()  {}
+func (*Again) stmt()  {}
 func (*Return) stmt() {}
 func (*Given) stmt()  {}
 func (*Show) stmt()   {}

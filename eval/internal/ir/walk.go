@@ -6,6 +6,7 @@ import "github.com/dice/dice/internal/core/val"
 // It does not enter the function that a Call calls.
 func Children(n Node, visit func(Node)) {
 	switch n := n.(type) {
+	case *Const, *Read, *Arg:
 	case *Input:
 		each(visit, n.Default)
 	case *Total:
@@ -71,6 +72,9 @@ func stmtChildren(n Node, visit func(Node)) {
 		each(visit, n.Label, n.X)
 	case *Export:
 		visit(n.X)
+	case *Break, *Again:
+	default:
+		panic(Unknown(n))
 	}
 }
 

@@ -22,7 +22,23 @@ type Func struct {
 	// Host is set for a host's function, which is never called ahead of time, and
 	// Effectful if it cannot be used in odds.
 	Host, Effectful bool
+	// Form tells which of the families below it belongs to, and Names has the
+	// members that it makes or reads.
+	Form  Form
+	Names []string
 }
+
+// A Form is a family of functions that differ only in their names.
+type Form uint8
+
+// The forms, by the function that makes each.
+const (
+	FormTuple Form = iota + 1
+	FormMember
+	FormFit
+	FormText
+	FormCheck // AtLeastTwo and WholeCount
+)
 
 // numeric makes a function of one number, which is named what in a message.
 func numeric(name, what string, f func(val.Value) val.Value) *Func {
@@ -85,14 +101,14 @@ var Within = &Func{Name: "in", Call: func(m *Meter, args []val.Value) (val.Value
 
 // Tuple returns the function that makes a tuple of its arguments.
 func Tuple(names []string) *Func {
-	return &Func{Name: "tuple", Call: func(m *Meter, args []val.Value) (val.Value, error) {
+	return &Func{Name: "tuple", Form: FormTuple, Names: names, Call: func(m *Meter, args []val.Value) (val.Value, error) {
 		return m.Admit(val.Tuple(names, slices.Clone(args)))
 	}}
 }
 
 // Member returns the function that reads a member of a tuple.
 func Member(name string) *Func {
-	return &Func{Name: "." + name, Call: func(m *Meter, args []val.Value) (val.Value, error) {
+	return &Func{Name: "." + name, Form: FormMember, Names: []string{name}, Call: func(m *Meter, args []val.Value) (val.Value, error) {
 		t := args[0]
 		member, ok := t.Member(name)
 		switch {
@@ -110,7 +126,7 @@ func Member(name string) *Func {
 // Fit returns the function that checks a tuple against a pattern of names, and
 // gives the tuple back.
 func Fit(pattern []string) *Func {
-	return &Func{Name: "pattern", Call: func(m *Meter, args []val.Value) (val.Value, error) {
+	return &Func{Name: "pattern", Form: FormFit, Names: pattern, Call: func(m *Meter, args []val.Value) (val.Value, error) {
 		t := args[0]
 		if t.Kind() != val.KindTuple || len(t.Items()) != len(pattern) {
 			return t, fmt.Errorf("this pattern needs a tuple of %d members, not %s", len(pattern), t.Describe())
@@ -166,7 +182,7 @@ var (
 
 // Text returns the function that puts its arguments, as they print, between parts.
 func Text(parts []string) *Func {
-	return &Func{Name: "text", Call: func(m *Meter, args []val.Value) (val.Value, error) {
+	return &Func{Name: "text", Form: FormText, Call: func(m *Meter, args []val.Value) (val.Value, error) {
 		text := []byte(parts[0])
 		for i, arg := range args {
 			if err := m.Print(arg); err != nil {
@@ -219,7 +235,7 @@ func Fail(message string) *Func {
 
 // AtLeastTwo checks the n of the event of_a_kind or straight.
 func AtLeastTwo(event string) *Func {
-	return &Func{Name: event, Call: func(_ *Meter, args []val.Value) (val.Value, error) {
+	return &Func{Name: event, Form: FormCheck, Call: func(_ *Meter, args []val.Value) (val.Value, error) {
 		n, err := Whole(args[0], "the n of "+event)
 		if err == nil && val.Order(n, val.Int(2)) < 0 {
 			err = Hinted(fmt.Sprintf("%s needs an n of 2 or more, not %s", event, n), "any die would do; to ask for one, write size(p) >= 1")
@@ -230,7 +246,7 @@ func AtLeastTwo(event string) *Func {
 
 // WholeCount checks the k of the event exactly, at_least or at_most.
 func WholeCount(event string) *Func {
-	return &Func{Name: event, Call: func(_ *Meter, args []val.Value) (val.Value, error) {
+	return &Func{Name: event, Form: FormCheck, Call: func(_ *Meter, args []val.Value) (val.Value, error) {
 		return Whole(args[0], "the count of "+event)
 	}}
 }

@@ -30,6 +30,11 @@ const (
 	Ge
 )
 
+var symbols = [...]string{"+", "-", "*", "/", "%", "^", "//", "min", "max", "==", "!=", "<", "<=", ">", ">="}
+
+// String returns op as it stands between its operands in a listing.
+func (op Op) String() string { return symbols[op] }
+
 // IsComparison reports whether op gives a boolean.
 func (op Op) IsComparison() bool { return op >= Eq }
 
@@ -39,6 +44,12 @@ var holds = [...]uint8{Eq: 0b010, Ne: 0b101, Lt: 0b001, Le: 0b011, Gt: 0b100, Ge
 // Holds reports whether the comparison op is true of operands in this order:
 // -1, 0 or 1.
 func (op Op) Holds(order int) bool { return holds[op]>>(order+1)&1 != 0 }
+
+// Mirrored returns the comparison that holds of b and a when op holds of a and b.
+func (op Op) Mirrored() Op { return [...]Op{Eq: Eq, Ne: Ne, Lt: Gt, Le: Ge, Gt: Lt, Ge: Le}[op] }
+
+// Negated returns the comparison that holds when op does not.
+func (op Op) Negated() Op { return [...]Op{Eq: Ne, Ne: Eq, Lt: Ge, Le: Gt, Gt: Le, Ge: Lt}[op] }
 
 // Ints is Apply for machine integers. It declines whatever overflows, fails or
 // is not whole.

@@ -97,6 +97,14 @@ func (b *Budget) Release(bytes int64) {
 	}
 }
 
+// Held returns the bytes that are held.
+func (b *Budget) Held() int64 {
+	if b == nil {
+		return 0
+	}
+	return b.held
+}
+
 // Spent returns the work charged so far.
 func (b *Budget) Spent() int64 {
 	if b == nil {
