@@ -1,0 +1,120 @@
+// Package normal rewrites a program so that scripts that mean the same are spelled
+// the same, and the later stages need know only one spelling of each meaning.
+//
+// Every pass keeps the odds of each result, and whether the program can fail. Where
+// it can fail in two ways, a pass may change which is met first.
+package normal
+
+import (
+	"context"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds/facts"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
+)
+
+// A Config is what a program is put in normal form for.
+type Config struct {
+	Limits *rule.Limits
+	Budget *work.Budget
+	Inputs ir.Inputs   // may be nil
+	Args   []val.Value // of a call by the host
+	// Varied has the host's functions that are known to give more than numbers.
+	Varied map[*rule.Func]bool
+}
+
+// A Program is in normal form. It shares only its variables with its source.
+type Program struct {
+	Main  *ir.Func
+	Facts *facts.Facts
+}
+
+type normaliser struct {
+	Config
+	Program
+	folder rule.Meter
+	work   int64 // that has not been paid for yet
+}
+
+// passes run in order. Each says what holds once it has run.
+var passes = []func(*normaliser) error{
+	// The program is a copy, with constants for its inputs and with no labels.
+	(*normaliser).bind,
+	(*normaliser).infer,
+	// Constants are folded and stand on the right, and small defs are seen through.
+	(*normaliser).simplify,
+	// No let names what only the next statement reads, and only once.
+	(*normaliser).unname,
+	// A recursion that has nothing left to do but add is a loop.
+	(*normaliser).loopTailCalls,
+	(*normaliser).infer,
+}
+
+const (
+	// foldSteps bounds the work of folding constants. What is left is for the run.
+	foldSteps = 100_000
+	nodeWork  = 200
+)
+
+// Form returns the normal form of a top level. The only errors are the budget's.
+func Form(main *ir.Func, config Config) (*Program, error) {
+	n := &normaliser{Config: config, Program: Program{Main: main}}
+	n.folder.Start(context.Background(), config.Limits)
+	n.folder.Cap(foldSteps)
+	for _, pass := range passes {
+		if err := pass(n); err != nil {
+			return nil, err
+		}
+		if err := n.pay(); err != nil {
+			return nil, err
+		}
+	}
+	return &n.Program, nil
+}
+
+func (n *normaliser) pay() error {
+	owed := n.work
+	n.work = 0
+	return n.Budget.Spend(owed)
+}
+
+func (n *normaliser) infer() (err error) {
+	n.Facts, err = facts.Infer(n.Budget, n.Main, n.Varied)
+	return err
+}
+
+// rewriter returns a Rewriter that puts each statement through stmt. The branches of
+// a top-level if are one result because they share their label, so that stays shared.
+func (n *normaliser) rewriter(expr func(ir.Expr) ir.Expr, stmt func(ir.Stmt) []ir.Stmt) ir.Rewriter {
+	labels := map[ir.Expr]ir.Expr{}
+	r := ir.Rewriter{Expr: func(x ir.Expr) ir.Expr {
+		n.work += nodeWork
+		return expr(x)
+	}}
+	r.Body = func(body []ir.Stmt) (rewritten []ir.Stmt) {
+		for _, s := range body {
+			copied := r.Parts(s)
+			if show, ok := copied.(*ir.Show); ok {
+				label := s.(*ir.Show).Label
+				if labels[label] == nil {
+					labels[label] = show.Label
+				}
+				show.Label = labels[label]
+			}
+			rewritten = append(rewritten, stmt(copied)...)
+		}
+		return rewritten
+	}
+	return r
+}
+
+func constant(at ir.At, v val.Value) ir.Expr { return &ir.Const{At: at, Value: v} }
+
+func read(at ir.At, v *ir.Var) ir.Expr { return &ir.Read{At: at, Var: v} }
+
+func isConstant(x ir.Expr) bool {
+	_, ok := x.(*ir.Const)
+	return ok
+}
