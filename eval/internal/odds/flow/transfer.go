@@ -1,0 +1,194 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds/facts"
+	"github.com/dice/dice/eval/internal/odds/interval"
+	"github.com/dice/dice/eval/internal/rule"
+)
+
+// The functions of this file take the demand on the value of an operation, which is
+// not nil, and return those on its operands. All is always a right answer.
+
+// ofOperands is for a op b.
+func ofOperands(op rule.Op, d *Demand, a, b facts.Fact) (left, right *Demand) {
+	switch {
+	case a.Kinds == 0 || b.Kinds == 0:
+	case op.IsComparison():
+		return comparedWith(op, b), comparedWith(op.Mirrored(), a)
+	case d.Kind == Members && (op == rule.Add || op == rule.Sub):
+		return ofTuples(op, d, a, b)
+	case !a.Is(facts.Numeric) || !b.Is(facts.Numeric):
+	case op == rule.Mod:
+		if m := b.Range; b.Is(facts.Whole) && m.Low == m.High && m.Low >= 1 {
+			return residue(int64(m.Low)), All
+		}
+	case d.Kind == Reward:
+		return ofReward(op, d, a)
+	case d.Kind == Residue && (op == rule.Add || op == rule.Sub || op == rule.Mul) && a.Is(facts.Whole|facts.Bool) && b.Is(facts.Whole|facts.Bool):
+		return d, d
+	default:
+		return ofWindow(op, d.Window(), a, b)
+	}
+	return All, All
+}
+
+// comparedWith is for x op other. Whatever is below all that other can be compares
+// alike, and so does whatever is above.
+func comparedWith(op rule.Op, other facts.Fact) *Demand {
+	if !other.Is(facts.Numeric) {
+		return All
+	}
+	margin := interval.New(-1, 1)
+	if op.Holds(0) == op.Holds(1) {
+		margin.High = 0
+	}
+	if op.Holds(0) == op.Holds(-1) {
+		margin.Low = 0
+	}
+	return window(other.Range.Add(margin))
+}
+
+// ofWindow solves for the operand: a + b is past the window, whatever b is, once a is
+// past the window less b.
+func ofWindow(op rule.Op, w interval.Interval, a, b facts.Fact) (left, right *Demand) {
+	x, y := a.Range, b.Range
+	switch op {
+	case rule.Add:
+		return window(w.Sub(y)), window(w.Sub(x))
+	case rule.Sub:
+		return window(w.Add(y)), window(x.Sub(w))
+	case rule.Mul:
+		return window(w.Div(factor(b))), window(w.Div(factor(a)))
+	case rule.Div:
+		if !y.Has(0) {
+			return window(w.Mul(y)), All
+		}
+	case rule.Min:
+		return window(w.Min(interval.New(y.High, y.High))), window(w.Min(interval.New(x.High, x.High)))
+	case rule.Max:
+		return window(w.Max(interval.New(y.Low, y.Low))), window(w.Max(interval.New(x.Low, x.Low)))
+	default:
+	}
+	return All, All
+}
+
+// factor returns the bounds of a factor where it is not 0, which tells nothing apart.
+func factor(f facts.Fact) interval.Interval {
+	if f.Is(facts.Whole|facts.Bool) && f.Range.Low == 0 && f.Range.High >= 1 {
+		return interval.New(1, f.Range.High)
+	}
+	return f.Range
+}
+
+// ofReward passes moments through whatever is linear in an operand, once the other is
+// known.
+func ofReward(op rule.Op, d *Demand, a facts.Fact) (left, right *Demand) {
+	switch {
+	case op == rule.Add || op == rule.Sub:
+		return d, d
+	case op == rule.Mul && a.Range.IsBounded():
+		return All, d
+	case op == rule.Mul || op == rule.Div:
+		return d, All
+	}
+	return All, All
+}
+
+func ofTuples(op rule.Op, d *Demand, a, b facts.Fact) (left, right *Demand) {
+	if _, safe := facts.Operate(op, a, b); !safe || !a.SameShape(b) {
+		return All, All
+	}
+	lefts, rights := make([]*Demand, len(d.Parts)), make([]*Demand, len(d.Parts))
+	for i, part := range d.Parts {
+		if part != nil { // tuples are added as they are, so a member cannot be a reward
+			lefts[i], rights[i] = ofOperands(op, both(part, part), a.Members[i], b.Members[i])
+		} else if !a.Members[i].Is(facts.Numeric) || !b.Members[i].Is(facts.Numeric) {
+			lefts[i], rights[i] = All, All
+		}
+	}
+	return members(lefts), members(rights)
+}
+
+// ofSummand is for any number of terms that are added up. If none is negative, one
+// that is past the window takes the sum past it.
+func ofSummand(d *Demand, each facts.Fact) *Demand {
+	switch {
+	case !each.Is(facts.Numeric):
+	case d.Is(Reward):
+		return d
+	case d.Is(Window) && each.Range.Low >= 0:
+		return window(interval.New(-interval.Inf, max(d.Range.High, 0)))
+	}
+	return All
+}
+
+// ofPool is for the total of a pool.
+func ofPool(d *Demand, pool facts.Fact) *Demand {
+	switch {
+	case !pool.Is(facts.Pool):
+		return All
+	case pool.Size.High <= 1:
+		return faces(d)
+	}
+	return faces(ofSummand(d, pool.Item()))
+}
+
+// ofArguments is for a call of a built-in.
+func (b *builder) ofArguments(x *ir.Apply, d *Demand) []*Demand {
+	demands := slices.Repeat([]*Demand{All}, len(x.Args))
+	switch {
+	case x.Fn.Form == rule.FormTuple && d.Kind == Members:
+		return d.Parts
+	case x.Fn == rule.Union && d.Kind == Faces:
+		for i, arg := range x.Args {
+			if f := b.Facts.Of(arg); f.Is(facts.Pool) {
+				demands[i] = d
+			} else if !f.May(facts.Pool) {
+				demands[i] = d.face()
+			}
+		}
+	case len(x.Args) > 0:
+		demands[0] = b.ofFirst(x, d)
+	}
+	return demands
+}
+
+// ofFirst is for the first argument of a built-in.
+func (b *builder) ofFirst(x *ir.Apply, d *Demand) *Demand {
+	fn, safe, w := x.Fn, b.Facts.Safe(x), d.Window()
+	arg := func(i int) facts.Fact { return b.Facts.Of(x.Args[i]) }
+	switch {
+	case facts.Rounds(fn):
+		return window(w)
+	case fn == rule.Abs:
+		return window(interval.New(-max(w.High, 0), max(w.High, 0)))
+	case fn == rule.Sign:
+		return window(interval.New(-1, 1))
+	case fn == rule.Clamp && arg(1).Is(facts.Numeric) && arg(2).Is(facts.Numeric):
+		low, high := arg(1).Bounds().Low, arg(2).Bounds().High
+		return window(w.Max(interval.New(low, low)).Min(interval.New(high, high)))
+	case fn == rule.Within:
+		return both(comparedWith(rule.Ge, arg(1)), comparedWith(rule.Le, arg(2)))
+	case fn == rule.Contains:
+		return comparedWith(rule.Eq, arg(1).Item())
+	case fn.Form == rule.FormMember && safe && arg(0).Members != nil:
+		return member(len(arg(0).Members), slices.Index(arg(0).Names, fn.Names[0]), d)
+	case fn == rule.Item:
+		if i, known := ir.SmallConstant(x.Args[1]); known && int(i) < len(arg(0).Members) {
+			return member(len(arg(0).Members), int(i), d)
+		}
+		return faces(d)
+	case fn.Form == rule.FormFit && safe, fn == rule.Advance:
+		return d
+	case fn == rule.Nth:
+		return faces(d)
+	case fn == rule.Size || fn == rule.LastItem:
+		return faces(nil)
+	case fn == rule.Highest || fn == rule.Lowest || fn == rule.Sequence:
+		return faces(d.face())
+	}
+	return All
+}
