@@ -1,0 +1,68 @@
+package outcome
+
+import (
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/core/val"
+)
+
+// A Memo remembers things by the values that they depend on. The zero Memo is empty.
+type Memo[T any] struct {
+	keys         val.Index
+	items        []T
+	hits, misses int
+}
+
+// Find returns what was added under a key.
+func (m *Memo[T]) Find(meter *rule.Meter, key []val.Value) (item T, found bool, err error) {
+	if i := m.keys.Find(key...); i >= 0 {
+		m.hits++
+		item, found = m.items[i], true
+	} else {
+		m.misses++
+	}
+	return item, found, meter.Step(2 + int64(len(key))/2)
+}
+
+// Has reports whether something was added under a key.
+func (m *Memo[T]) Has(key []val.Value) bool { return m.keys.Find(key...) >= 0 }
+
+// Add remembers an item, unless there is one under its key. It holds the memory of the
+// key, but not of the item.
+func (m *Memo[T]) Add(meter *rule.Meter, key []val.Value, item T) error {
+	if _, added := m.keys.Add(key...); !added {
+		return nil
+	}
+	m.items = append(m.items, item)
+	if err := meter.Step(20); err != nil {
+		return err
+	}
+	return meter.Budget.Hold(val.RowBytes(key) + 48)
+}
+
+// Len returns the number of items.
+func (m *Memo[T]) Len() int { return len(m.items) }
+
+// At returns the items in the order in which they were added, from 0.
+func (m *Memo[T]) At(i int) T { return m.items[i] }
+
+// IsUseless reports whether the memo has had many misses and few hits.
+func (m *Memo[T]) IsUseless() bool {
+	const trial = 512
+	return m.misses > trial && m.hits < m.misses/8
+}
+
+// A Stack is scratch space for keys, frames and operands.
+type Stack struct{ values []val.Value }
+
+// Push returns n values of any contents, which Pop gives back.
+func (s *Stack) Push(n int) []val.Value {
+	top := len(s.values)
+	if top+n > cap(s.values) { // what is in use stays where it is
+		s.values = make([]val.Value, top, 2*(top+n)+64)
+	}
+	s.values = s.values[:top+n]
+	return s.values[top : top+n : top+n]
+}
+
+// Pop gives back what was last pushed.
+func (s *Stack) Pop(pushed []val.Value) { s.values = s.values[:len(s.values)-len(pushed)] }
