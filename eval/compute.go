@@ -9,6 +9,7 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
+	"github.com/dice/dice/eval/internal/odds/explore"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/work"
 )
@@ -47,26 +48,14 @@ type OddsOptions struct {
 // nil. An error on any path that the dice could take is an error of the odds.
 // Errors in the program are of type [*ast.Error].
 func (p *Program) Odds(ctx context.Context, inputs Inputs, options *OddsOptions) ([]*Odds, error) {
-	opts := *cmp.Or(options, &OddsOptions{})
-	if opts.Samples < 0 || opts.Workers < 0 || opts.Depth != nil && *opts.Depth < 0 {
-		return nil, errors.New("the samples, workers and depth of odds cannot be negative")
-	}
-	if err := cmp.Or(p.ir.Main.Error(ctx.Err()), refuseEffects(p.ir.Main)); err != nil {
+	supplied, opts, err := p.prepare(ctx, inputs, options)
+	if err != nil {
 		return nil, err
 	}
-	// The host is asked once, here, rather than by every state and every worker.
-	supplied := Map{}
-	for _, in := range p.ir.Inputs {
-		if v, ok := (&supply{inputs}).Input(in.Name); ok {
-			supplied[in.Name] = Value{v: v}
-		}
-	}
-
 	var results []*Odds // nil where exact work gave out
 	reason := "an estimate was asked for"
 	if opts.Estimate != EstimateAlways {
 		var spent error
-		var err error
 		if results, spent, err = p.exactOdds(ctx, supplied, opts); err != nil || spent == nil {
 			return p.ordered(results), err
 		}
@@ -86,20 +75,60 @@ func (p *Program) Odds(ctx context.Context, inputs Inputs, options *OddsOptions)
 	return p.ordered(estimates), nil
 }
 
-// exactOdds returns the results that fit the budget and, if some did not, why.
-func (p *Program) exactOdds(ctx context.Context, inputs Map, opts OddsOptions) (results []*Odds, spent, err error) {
+// Explain describes how [Program.Odds] goes about exact odds: the program as it reads it,
+// how much of each variable it has to keep, the states and work of each loop, and the
+// lines that cost most. The text is for people, and may change. It may come with an
+// error, and then describes the work up to that.
+func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptions) (string, error) {
+	supplied, opts, err := p.prepare(ctx, inputs, options)
+	if err != nil {
+		return "", err
+	}
+	text, err := odds.Explain(ctx, p.ir.Main, p.oddsConfig(ctx, supplied, opts))
+	if explore.Spent(err) {
+		return text, p.inexact(err, p.overBudget(err))
+	}
+	return text, p.ir.Main.Error(err)
+}
+
+// prepare checks a request for odds. The host is asked for its inputs once, here, rather
+// than by every state and every worker.
+func (p *Program) prepare(ctx context.Context, inputs Inputs, options *OddsOptions) (Map, OddsOptions, error) {
+	opts := *cmp.Or(options, &OddsOptions{})
+	if opts.Samples < 0 || opts.Workers < 0 || opts.Depth != nil && *opts.Depth < 0 {
+		return nil, opts, errors.New("the samples, workers and depth of odds cannot be negative")
+	}
+	if err := cmp.Or(p.ir.Main.Error(ctx.Err()), refuseEffects(p.ir.Main)); err != nil {
+		return nil, opts, err
+	}
+	supplied := Map{}
+	for _, in := range p.ir.Inputs {
+		if v, ok := (&supply{inputs}).Input(in.Name); ok {
+			supplied[in.Name] = Value{v: v}
+		}
+	}
+	return supplied, opts, nil
+}
+
+func (p *Program) oddsConfig(ctx context.Context, inputs Map, opts OddsOptions) odds.Config {
 	var progress func(int64)
 	if opts.Progress != nil {
 		progress = func(units int64) { opts.Progress(Exact, float64(units)/float64(p.limits.OddsWork)) }
 	}
-	engine := odds.New(ctx, odds.Config{
+	return odds.Config{
 		Limits: p.limits,
 		Budget: work.New(ctx, p.limits.OddsWork, p.limits.OddsMemory, opts.Workers, progress),
+		Inputs: &supply{inputs},
+		Args:   p.args,
 		Depth:  opts.Depth,
 		Probe:  func() error { return p.probe(ctx, inputs, opts.Seed) },
-	})
-	shown, err := engine.Run(p.ir, &supply{inputs}, p.args)
-	if err != nil && !odds.Spent(err) {
+	}
+}
+
+// exactOdds returns the results that fit the budget and, if some did not, why.
+func (p *Program) exactOdds(ctx context.Context, inputs Map, opts OddsOptions) (results []*Odds, spent, err error) {
+	shown, err := odds.Run(ctx, p.ir.Main, p.oddsConfig(ctx, inputs, opts))
+	if err != nil && !explore.Spent(err) {
 		return nil, nil, p.ir.Main.Error(err)
 	}
 	results = make([]*Odds, len(shown))
@@ -137,7 +166,7 @@ func (p *compiled) overBudget(spent error) string {
 
 func (p *Program) inexact(spent error, reason string) error {
 	at := p.ir.Main.At
-	if where := new(odds.SpentAt); errors.As(spent, &where) {
+	if where := new(explore.SpentAt); errors.As(spent, &where) {
 		at = where.At
 	}
 	return at.Error(&rule.Fault{Kind: ast.ErrInexact, Cause: ast.ErrLimit, Message: reason, Hint: "allow an estimate, or raise the limit"})

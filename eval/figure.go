@@ -10,6 +10,7 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
+	"github.com/dice/dice/eval/internal/odds/explore"
 	"github.com/dice/dice/internal/core/val"
 	"github.com/dice/dice/internal/core/work"
 )
@@ -22,7 +23,7 @@ import (
 type figurer struct {
 	context.Context // of the present run; the engine outlives it
 	program         *compiled
-	engine          *odds.Engine
+	engine          *odds.Figurer
 	budget          *work.Budget
 	allowance       int64 // of work, for the figures that have to be estimated
 	// In an estimate all the rolls share one budget, and caches of their own, so that
@@ -80,10 +81,10 @@ func (f *figurer) Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.M
 func (f *figurer) compute(figure *ir.Figure, values []val.Value) (val.Value, ir.Method, error) {
 	if limits := f.program.limits; f.engine == nil {
 		f.budget = work.New(f, limits.OddsWork, limits.OddsMemory, 1, nil)
-		f.engine = odds.New(f, odds.Config{Limits: limits, Budget: f.budget})
+		f.engine = odds.NewFigurer(f, limits, f.budget)
 	}
 	v, method, err := f.engine.Figure(figure, values)
-	if !odds.Spent(err) {
+	if !explore.Spent(err) {
 		return v, method, err
 	}
 	reason := f.program.overBudget(err)
@@ -95,20 +96,12 @@ func (f *figurer) compute(figure *ir.Figure, values []val.Value) (val.Value, ir.
 
 // estimate rolls the argument of a figure as a program of its own.
 func (f *figurer) estimate(figure *ir.Figure, values []val.Value, reason string) (val.Value, ir.Method, error) {
-	at := figure.At
-	main := &ir.Func{At: at}
-	for i, v := range ir.Free(figure) {
-		main.Body = append(main.Body, &ir.Assign{At: at, Var: v, X: &ir.Const{At: at, Value: values[i]}})
-	}
-	main.Body = append(main.Body, &ir.Show{At: at, Label: &ir.Const{At: at, Value: val.Text("")}, X: figure.X})
+	main := odds.Showing(figure.X, figure, values)
 	results, err := newProgram(&ir.Program{Main: main}, f.program.limits, nil).estimate(f, nil, OddsOptions{}, reason, &f.allowance)
 	if err != nil {
 		return val.Value{}, ir.Estimated, err
 	}
-	v, err := odds.FigureOf(nil, figure, results[0].table)
-	if err == nil {
-		v = odds.Rounded(v)
-	}
+	v, err := explore.Estimate(figure, results[0].table)
 	return v, ir.Estimated, err
 }
 
@@ -154,10 +147,10 @@ func approximately(v val.Value) string {
 	if v.Kind() != val.KindNumber {
 		return v.String()
 	}
-	text := new(big.Float).SetPrec(64).SetRat(v.Rat()).Text('e', odds.Digits-1)
+	text := new(big.Float).SetPrec(64).SetRat(v.Rat()).Text('e', explore.Digits-1)
 	_, power, _ := strings.Cut(text, "e")
-	if exponent, err := strconv.Atoi(power); err == nil && exponent > -5 && exponent < odds.Digits {
-		text = v.Rat().FloatString(odds.Digits - 1 - exponent)
+	if exponent, err := strconv.Atoi(power); err == nil && exponent > -5 && exponent < explore.Digits {
+		text = v.Rat().FloatString(explore.Digits - 1 - exponent)
 	}
 	return "≈" + text
 }

@@ -65,7 +65,7 @@ var farOutside = map[string]struct{ source, limit string }{
 	"squaring":       {"var n = 3\nwhile true { n = n * n }\nn", "1,000,000 bits"},
 	"counting":       {"var n = 0\nwhile n >= 0 { n += 1 }\nn", "50,000,000 steps"},
 	"harmonic":       {"var h = 0\nfor i in 1..100000 { h += 1/i }\nh > 1", "50,000,000 steps"},
-	"huge faces":     {"let big = 2^999990\nsize(900000d{big + d1000000})", "memory limit of 256 MiB"},
+	"huge faces":     {"let big = 2^999990\nsize(unique(900000d{big + d1000000}))", "memory limit of 256 MiB"},
 	"recursion":      {"def f(n) = f(n + 1)\nf(0)", "2,000 calls"},
 	"deep recursion": {"def f(n) = " + nested("(", "f(n + 1)", " + 1)", 190) + "\nf(0)", "limit"},
 	"results":        {"for i in 1..1000000 { show i }", "10,000 results"},
@@ -140,11 +140,11 @@ func TestApproximateFigures(t *testing.T) {
 		text   string
 		method eval.Method
 	}{
-		"mean(d6!)": {"≈4.20000", eval.Truncated}, // 3.5 × 6/5
+		"mean(1 / d2!)": {"≈0.623225", eval.Truncated}, // the sum of 2^-(k+1) / (2k+1)
 		"def p { var v = 1; while coin == 1 { v = v * 1.9 }; v }; mean(p)": {"≈10.0000", eval.Truncated}, // 1/2 over 1 - 0.95
-		"def f = if d10 == 1 { 1 + f } else { 0 }; chance(f >= 14)":        {"≈1.00000e-14", eval.Truncated},
-		"variance(d2!)":            {"≈8.00000", eval.Truncated}, // twice a geometric count of variance 2
-		"chance(d1000000000 >= 1)": {"≈1.00000", eval.Estimated},
+		"def f = if d10 == 1 { 2 * f } else { 1 }; chance(f >= 2^14)":      {"≈1.00000e-14", eval.Truncated},
+		"variance(floor(d2! / 2))":                                         {"≈2.00000", eval.Truncated}, // a geometric count
+		"chance(d1000000000 >= 1)":                                         {"≈1.00000", eval.Estimated},
 	} {
 		program := compile(t, source)
 		result, err := eval.NewRoller(1).Roll(t.Context(), program, nil)
@@ -232,8 +232,8 @@ func TestAFloorDoesNotOutliveAChangeToTheOutcomes(t *testing.T) {
 }
 
 func TestAnApproximateFigureIsMarkedEachTime(t *testing.T) {
-	for _, o := range oddsOf(t, "for i in 1..4 { show mean(d6!) }") {
-		if o.Method() != eval.Truncated || spell(o) != "≈4.20000=1" {
+	for _, o := range oddsOf(t, "for i in 1..4 { show mean(1 / d2!) }") {
+		if o.Method() != eval.Truncated || spell(o) != "≈0.623225=1" {
 			t.Errorf("%s is %v: %s", o.Label(), o.Method(), spell(o))
 		}
 	}

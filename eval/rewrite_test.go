@@ -15,10 +15,7 @@ import (
 	"github.com/dice/dice/eval"
 )
 
-var (
-	rewritten = flag.Int("rewrites", 20, "how many random programs of each kind to rewrite")
-	methods   = flag.Bool("methods", false, "require a rewritten program to keep its method, as well as its odds")
-)
+var rewritten = flag.Int("rewrites", 20, "how many random programs of each kind to rewrite")
 
 func TestRewritesKeepTheOdds(t *testing.T) {
 	t.Parallel()
@@ -138,10 +135,8 @@ func (a answer) method() string {
 // differs says how b differs from a, if it does.
 func (a answer) differs(b answer) error {
 	switch {
-	case *methods && a.method() != b.method():
+	case a.method() != b.method():
 		return fmt.Errorf("the method was %s, and is %s", a.method(), b.method())
-	case errors.Is(b.err, ast.ErrInexact): // only a change of method
-		return nil
 	case (a.err == nil) != (b.err == nil):
 		return fmt.Errorf("the error was %v, and is %v", a.err, b.err) //nolint:errorlint // one is nil
 	case len(a.results) != len(b.results):

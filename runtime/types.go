@@ -5,7 +5,7 @@
 // These types are aliases. The documentation of each, as in go doc runtime Roller,
 // gives its fields and methods in full.
 //
-//   - [Program]: Inputs(), Notes(), Odds(), String()
+//   - [Program]: Explain(), Inputs(), Notes(), Odds(), String()
 //   - [Input]: Name, Required, Default
 //   - [Roller]: AppendOutputs(), MarshalText(), Roll(), UnmarshalText(), Unused(), Value()
 //   - [Result]: Outputs, Trace, MarshalJSON(), Notes(), String(), Value()
@@ -39,6 +39,13 @@ import (
 // It is immutable: any number of goroutines may share one.
 //
 // # Methods
+//
+//	func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptions) (string, error)
+//
+// Explain describes how Program.Odds goes about exact odds: the program as it reads it,
+// how much of each variable it has to keep, the states and work of each loop, and the
+// lines that cost most. The text is for people, and may change. It may come with an
+// error, and then describes the work up to that.
 //
 //	func (p *Program) Inputs() []Input
 //

@@ -21,12 +21,13 @@ const (
 	cmdCheck
 	cmdFmt
 	cmdRepl
+	cmdExplain
 
 	cmdNone command = 0 // no command was named, which rolls
-	cmdAll          = cmdRoll | cmdOdds | cmdCheck | cmdFmt | cmdRepl
+	cmdAll          = cmdRoll | cmdOdds | cmdCheck | cmdFmt | cmdRepl | cmdExplain
 )
 
-var commandNames = [...]string{"roll", "odds", "check", "fmt", "repl"}
+var commandNames = [...]string{"roll", "odds", "check", "fmt", "repl", "explain"}
 
 func commandNamed(name string) command {
 	if i := slices.Index(commandNames[:], name); i >= 0 {
@@ -98,6 +99,10 @@ func parseArgs(args []string) (*request, error) {
 		default:
 			req.words = append(req.words, arg)
 		}
+	}
+	// A program may start with an input that has the name of this command.
+	if req.command == cmdExplain && slices.ContainsFunc(req.inputs, func(in sweep.Input) bool { return in.Name == "explain" }) {
+		req.command, req.words = cmdNone, slices.Insert(req.words, 0, "explain")
 	}
 	if req.help || req.version {
 		return req, nil

@@ -45,7 +45,7 @@ var flags = [...]flag{
 		req.report.Format, err = report.ParseFormat(v)
 		return err
 	}},
-	{"--timeout", "D", cmdRoll | cmdOdds, "give up after this long: 500ms, 10s, 2m", func(req *request, v string) (err error) {
+	{"--timeout", "D", cmdRoll | cmdOdds | cmdExplain, "give up after this long: 500ms, 10s, 2m", func(req *request, v string) (err error) {
 		if req.timeout, err = time.ParseDuration(v); err != nil || req.timeout <= 0 {
 			return fmt.Errorf("%q is not a length of time such as 500ms, 10s or 2m", v)
 		}
@@ -68,11 +68,12 @@ var flags = [...]flag{
 	{"--exact", "", cmdOdds, "fail rather than estimate", func(req *request, _ string) error { req.odds.Estimate = runtime.EstimateNever; return nil }},
 	{"--estimate", "", cmdOdds, "always estimate, by rolling", func(req *request, _ string) error { req.odds.Estimate = runtime.EstimateAlways; return nil }},
 	{"--samples", "N", cmdOdds, "rolls in an estimate (100000)", func(req *request, v string) error { return setWhole(&req.odds.Samples, v, 1, math.MaxInt) }},
-	{"--depth", "N", cmdOdds, "follow each explosion through N extra rolls", func(req *request, v string) error {
+
+	{"--depth", "N", cmdOdds | cmdExplain, "follow each explosion through N extra rolls", func(req *request, v string) error {
 		req.odds.Depth = new(int)
 		return setWhole(req.odds.Depth, v, 0, math.MaxInt)
 	}},
-	{"--work", "N", cmdOdds, "the work limit, in operations (10000000000, about 10 s)", func(req *request, v string) error { return setWhole(&req.work, v, 1, math.MaxInt64) }},
+	{"--work", "N", cmdOdds | cmdExplain, "the work limit, in operations (10000000000, about 10 s)", func(req *request, v string) error { return setWhole(&req.work, v, 1, math.MaxInt64) }},
 
 	{"-w", "", cmdFmt, "rewrite the files instead of printing them", func(req *request, _ string) error { req.write = true; return nil }},
 }

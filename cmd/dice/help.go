@@ -14,6 +14,7 @@ Usage:
   dice                        start the REPL, or roll what is piped in
   dice [roll] PROGRAM         roll it, showing the dice
   dice odds PROGRAM           print its distribution
+  dice explain PROGRAM        show how its odds are found, and what costs most
   dice check PROGRAM          report errors and notes, and roll nothing
   dice fmt [-w] FILE...       print files in the standard layout
   dice repl [FILE...]         start the REPL with these files loaded
@@ -33,6 +34,7 @@ var examples = [...]struct {
 	{cmdOdds, "dice odds '2d6; d12'", "two results side by side"},
 	{cmdOdds, "dice odds 'd20+5 >= ac' --set ac=12..20", "a sweep"},
 	{cmdOdds, "dice odds 3d6 --format svg > 3d6.svg", "a chart"},
+	{cmdExplain, "dice explain duel.dice", "see why the odds are slow"},
 	{cmdCheck, "dice check attack.dice", "find mistakes without rolling"},
 	{cmdFmt, "dice fmt -w *.dice", "tidy files in place"},
 	{cmdRepl, "dice repl rules.dice", "try out a file's definitions"},

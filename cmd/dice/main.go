@@ -59,6 +59,8 @@ func run(args []string) error {
 	switch req.command {
 	case cmdOdds:
 		err = runOdds(ctx, req)
+	case cmdExplain:
+		err = runExplain(ctx, req)
 	case cmdCheck:
 		_, err = load(req)
 	case cmdFmt:

@@ -18,12 +18,15 @@ type At struct {
 // Pos returns at, so that whatever embeds an At is a Node.
 func (at At) Pos() At { return at }
 
+// MoveTo gives whatever embeds at another place.
+func (at *At) MoveTo(other At) { *at = other }
+
 // Text returns the source text at this place.
 func (at At) Text() string { return at.Source.Text[at.Span.Start:at.Span.End] }
 
 // Error gives an error of a rule this position. It leaves alone nil, an error
-// that has a position, and those that are no fault of the program: the end of the
-// odds' budget, and one that is Placeless.
+// that has a position, and the end of the odds' budget, which is no fault of the
+// program.
 func (at At) Error(err error) error {
 	if err == nil {
 		return nil
@@ -32,21 +35,12 @@ func (at At) Error(err error) error {
 }
 
 func (at At) place(err error) error {
-	if _, ok := err.(Placeless); ok { //nolint:errorlint // These are never wrapped, and are frequent.
-		return err
-	}
 	var placed *ast.Error
 	if errors.As(err, &placed) || errors.Is(err, work.ErrWork) || errors.Is(err, work.ErrMemory) {
 		return err
 	}
 	fault := rule.AsFault(err)
 	return &ast.Error{Diagnostic: at.Source.Diagnose(at.Span, fault.Message, fault.Hint), Kind: fault.Kind, Cause: fault.Cause}
-}
-
-// Placeless is an error that an engine uses to steer itself.
-type Placeless interface {
-	error
-	Placeless()
 }
 
 // mostCalls bounds the chain of calls in an error, since placing each one

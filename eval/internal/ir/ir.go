@@ -54,6 +54,7 @@ func Unknown(n Node) string { return fmt.Sprintf("unknown node %T", n) }
 // An Expr gives a value.
 type Expr interface {
 	Node
+	MoveTo(At)
 	expr()
 }
 

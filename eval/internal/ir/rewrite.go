@@ -12,8 +12,10 @@ type Rewriter struct {
 // Operands returns a copy of x with its operands rewritten. A Call keeps its Func.
 func (r Rewriter) Operands(x Expr) Expr {
 	switch x := x.(type) {
-	case *Const, *Arg, *Input:
+	case *Arg, *Input:
 		return x
+	case *Const:
+		return new(*x)
 	case *Read:
 		return new(*x)
 	case *Total:

@@ -83,6 +83,12 @@ var Clamp = &Func{Name: "clamp", Call: func(m *Meter, args []val.Value) (val.Val
 	return Min.Apply(m, v, high)
 }}
 
+// Condition gives back its argument, if that is a boolean.
+var Condition = &Func{Name: "condition", Call: func(_ *Meter, args []val.Value) (val.Value, error) {
+	b, err := Truth(args[0])
+	return val.Bool(b), err
+}}
+
 // Not is the operator not.
 var Not = &Func{Name: "not", Call: func(_ *Meter, args []val.Value) (val.Value, error) {
 	b, err := Truth(args[0])

@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"slices"
+
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds/interval"
 	"github.com/dice/dice/eval/internal/rule"
@@ -61,11 +63,7 @@ func (f *Facts) derive(x ir.Expr) (_ Fact, safe bool) {
 		}
 		return fact, safe
 	case *ir.Logic:
-		safe = true
-		for _, operand := range x.Operands {
-			safe = safe && f.Of(operand).Is(Bool)
-		}
-		return boolean, safe
+		return boolean, !slices.ContainsFunc(x.Operands, func(operand ir.Expr) bool { return !f.Of(operand).Is(Bool) })
 	case *ir.Apply:
 		return f.apply(x)
 	case *ir.Call:

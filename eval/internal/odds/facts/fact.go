@@ -174,6 +174,9 @@ func (f Fact) asNumber() Fact {
 	return f
 }
 
+// Holds reports whether f holds of a value.
+func (f Fact) Holds(v val.Value) bool { return f.Join(OfValue(v)).equal(f) }
+
 // SameShape reports whether f and g are both always tuples, of one shape.
 func (f Fact) SameShape(g Fact) bool { return f.Is(Tuple) && g.Is(Tuple) && f.sameMembers(g) }
 

@@ -150,7 +150,7 @@ func Apply(fn *rule.Func, args []Fact) (_ Fact, safe bool) {
 		raised, _ := Operate(rule.Max, a, args[1])
 		clamped, _ := Operate(rule.Min, raised, args[2])
 		return clamped, numeric && args[1].Range.High <= args[2].Range.Low
-	case fn == rule.Not:
+	case fn == rule.Not || fn == rule.Condition:
 		return boolean, a.Is(Bool)
 	case fn == rule.Within:
 		return boolean, numeric

@@ -47,7 +47,7 @@ func (b *builder) tail(x *Expr, tail *ir.Tail, face facts.Fact) {
 		t.Scores = make([]*Lambda, len(tests))
 		for i, test := range tests {
 			t.Face = both(t.Face, b.test(x, &t.Scores[i], test))
-			if !b.Facts.Harmless(test.Cond) || !b.Facts.Of(test.Cond).Is(facts.Bool) {
+			if !b.Facts.Harmless(test.Cond) {
 				x.Demand = orAll(x.Demand)
 			}
 		}

@@ -28,11 +28,11 @@ func (n *normaliser) bind() error {
 		default:
 			return x
 		}
-	}, func(s ir.Stmt) []ir.Stmt {
+	}, func(body []ir.Stmt, s ir.Stmt) []ir.Stmt {
 		if _, ok := s.(*ir.Export); ok {
-			return nil
+			return body
 		}
-		return []ir.Stmt{s}
+		return append(body, s)
 	})
 	for _, fn := range funcs {
 		copies[fn].Body = r.Body(fn.Body)

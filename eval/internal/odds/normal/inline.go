@@ -42,7 +42,11 @@ func (s *simplifier) call(x *ir.Call) ir.Expr {
 		}
 		return s.expr(r.Operands(part))
 	}
-	return r.Expr(body)
+	inlined := r.Expr(body)
+	if s.Facts.Safe(inlined) { // so any error about it is of what takes its value
+		inlined.MoveTo(x.At)
+	}
+	return inlined
 }
 
 // isAtom reports whether x may be evaluated any number of times, or never.
@@ -147,17 +151,12 @@ func (n *normaliser) unname() error {
 		})
 	}
 	var r ir.Rewriter
-	r = n.rewriter(func(x ir.Expr) ir.Expr { return r.Operands(x) }, func(s ir.Stmt) []ir.Stmt { return []ir.Stmt{s} })
-	copyBody := r.Body
-	r.Body = func(body []ir.Stmt) (kept []ir.Stmt) {
-		for _, s := range copyBody(body) {
-			for len(kept) > 0 && n.moveInto(s, kept[len(kept)-1], uses) {
-				kept, changed = kept[:len(kept)-1], true
-			}
-			kept = append(kept, s)
+	r = n.rewriter(func(x ir.Expr) ir.Expr { return r.Operands(x) }, func(body []ir.Stmt, s ir.Stmt) []ir.Stmt {
+		for len(body) > 0 && n.moveInto(s, body[len(body)-1], uses) {
+			body, changed = body[:len(body)-1], true
 		}
-		return kept
-	}
+		return append(body, s)
+	})
 	for _, fn := range funcs {
 		fn.Body = r.Body(fn.Body)
 	}

@@ -29,6 +29,16 @@ type Config struct {
 type Program struct {
 	Main  *ir.Func
 	Facts *facts.Facts
+	// constants has the variables that have been replaced by their values.
+	constants map[*ir.Var]val.Value
+}
+
+// Allows reports whether p means what its source does when a variable has some value.
+func (p *Program) Allows(v *ir.Var, value val.Value) bool {
+	if constant, ok := p.constants[v]; ok {
+		return val.Same(constant, value)
+	}
+	return p.Facts.Var(v).Holds(value)
 }
 
 type normaliser struct {
@@ -43,6 +53,8 @@ var passes = []func(*normaliser) error{
 	// The program is a copy, with constants for its inputs and with no labels.
 	(*normaliser).bind,
 	(*normaliser).infer,
+	// Every condition is a boolean, or fails.
+	(*normaliser).checkConditions,
 	// Constants are folded and stand on the right, and small defs are seen through.
 	(*normaliser).simplify,
 	// No let names what only the next statement reads, and only once.
@@ -60,7 +72,7 @@ const (
 
 // Form returns the normal form of a top level. The only errors are the budget's.
 func Form(main *ir.Func, config Config) (*Program, error) {
-	n := &normaliser{Config: config, Program: Program{Main: main}}
+	n := &normaliser{Config: config, Program: Program{Main: main, constants: map[*ir.Var]val.Value{}}}
 	n.folder.Start(context.Background(), config.Limits)
 	n.folder.Cap(foldSteps)
 	for _, pass := range passes {
@@ -85,9 +97,9 @@ func (n *normaliser) infer() (err error) {
 	return err
 }
 
-// rewriter returns a Rewriter that puts each statement through stmt. The branches of
-// a top-level if are one result because they share their label, so that stays shared.
-func (n *normaliser) rewriter(expr func(ir.Expr) ir.Expr, stmt func(ir.Stmt) []ir.Stmt) ir.Rewriter {
+// rewriter returns a Rewriter in which add appends each statement to its body. The branches
+// of a top-level if are one result because they share their label, so that stays shared.
+func (n *normaliser) rewriter(expr func(ir.Expr) ir.Expr, add func([]ir.Stmt, ir.Stmt) []ir.Stmt) ir.Rewriter {
 	labels := map[ir.Expr]ir.Expr{}
 	r := ir.Rewriter{Expr: func(x ir.Expr) ir.Expr {
 		n.work += nodeWork
@@ -103,7 +115,7 @@ func (n *normaliser) rewriter(expr func(ir.Expr) ir.Expr, stmt func(ir.Stmt) []i
 				}
 				show.Label = labels[label]
 			}
-			rewritten = append(rewritten, stmt(copied)...)
+			rewritten = add(rewritten, copied)
 		}
 		return rewritten
 	}

@@ -15,33 +15,32 @@ type simplifier struct {
 	*normaliser
 	ir.Rewriter
 	assignments map[*ir.Var]int
-	constants   map[*ir.Var]val.Value
 	entered     map[*ir.Func]bool
 	small       map[*ir.Func]ir.Expr // the defs that can be seen through
 }
 
 func (n *normaliser) simplify() error {
 	s := &simplifier{
-		normaliser: n, assignments: map[*ir.Var]int{}, constants: map[*ir.Var]val.Value{},
+		normaliser: n, assignments: map[*ir.Var]int{},
 		entered: map[*ir.Func]bool{}, small: map[*ir.Func]ir.Expr{},
 	}
 	ir.Reach(n.Main, func(node ir.Node) { ir.Binds(node, func(v *ir.Var) { s.assignments[v]++ }) })
-	s.Rewriter = n.rewriter(func(x ir.Expr) ir.Expr { return s.expr(s.Operands(x)) }, s.stmt)
+	s.Rewriter = n.rewriter(func(x ir.Expr) ir.Expr { return s.expr(s.Operands(x)) }, s.add)
 	n.Main.Body = s.Body(n.Main.Body)
 	return nil
 }
 
-func (s *simplifier) stmt(stmt ir.Stmt) []ir.Stmt {
+func (s *simplifier) add(body []ir.Stmt, stmt ir.Stmt) []ir.Stmt {
 	switch stmt := stmt.(type) {
 	case *ir.Assign:
 		if known, ok := stmt.X.(*ir.Const); ok && s.assignments[stmt.Var] == 1 && known.Value != ir.Unset {
 			s.constants[stmt.Var] = known.Value
-			return nil
+			return body
 		}
 	case *ir.If:
-		return decided(stmt)
+		return append(body, decided(stmt)...)
 	}
-	return []ir.Stmt{stmt}
+	return append(body, stmt)
 }
 
 // decided drops the arms of an if that constants rule out.
@@ -143,7 +142,7 @@ func (s *simplifier) logic(x *ir.Logic) ir.Expr {
 	switch {
 	case len(x.Operands) == 0:
 		return constant(x.At, val.Bool(x.And))
-	case is(x.Operands[0], !x.And), len(x.Operands) == 1 && s.Facts.Of(x.Operands[0]).Is(facts.Bool):
+	case is(x.Operands[0], !x.And), len(x.Operands) == 1:
 		return x.Operands[0]
 	}
 	return x

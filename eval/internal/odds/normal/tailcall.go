@@ -18,12 +18,20 @@ import (
 //
 // Defs that end by calling one another become one loop, with a variable that says
 // whose turn it is. A def with a given stays as it is, since starting it again is not
-// starting the loop again.
+// starting the loop again. And a sum is not worth a state if other calls would be left.
 func (n *normaliser) loopTailCalls() error {
 	funcs := ir.Funcs(n.Main)
 	l := &looper{normaliser: n, recursions: ir.Cycles(funcs, func(fn *ir.Func) []*ir.Func { return ir.Callees(fn) })}
 	if len(l.recursions) == 0 {
 		return nil
+	}
+	l.branches = map[*ir.Cycle]bool{}
+	for _, fn := range funcs {
+		cycle := l.recursions[fn]
+		within := slices.DeleteFunc(ir.Callees(fn), func(callee *ir.Func) bool { return l.recursions[callee] != cycle })
+		if cycle != nil && len(l.tailCallees(fn)) < len(within) {
+			l.branches[cycle] = true
+		}
 	}
 	cycles := ir.Cycles(funcs, l.tailCallees)
 	bodies := map[*ir.Func][]ir.Stmt{}
@@ -44,6 +52,7 @@ func (n *normaliser) loopTailCalls() error {
 type looper struct {
 	*normaliser
 	recursions map[*ir.Func]*ir.Cycle
+	branches   map[*ir.Cycle]bool // it has calls that cannot be jumps
 
 	// Of the loop that is being made.
 	members   []*ir.Func
@@ -160,7 +169,7 @@ func (l *looper) endsInCall(x ir.Expr) bool {
 	case *ir.Block:
 		return l.returnsCall(x.Body)
 	case *ir.Fold:
-		return l.calledTerm(x) >= 0
+		return !l.branches[l.recursions[l.current]] && l.calledTerm(x) >= 0
 	}
 	return false
 }

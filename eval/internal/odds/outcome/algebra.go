@@ -21,7 +21,7 @@ type Algebra struct {
 	tables map[*table.Table]int64 // those that are kept, numbered
 	draws  Memo[Dist]
 	// Equal dice are the same table, which is how pools and sums tell that they are alike.
-	spans, dice, derived Memo[*table.Table]
+	spans, dice, derived, sums Memo[*table.Table]
 }
 
 // New returns an algebra that charges a meter, which has a Budget.
@@ -58,10 +58,12 @@ func (a *Algebra) Table(d Dist) (*table.Table, error) {
 	return t, nil
 }
 
-// Shifted is Table for a distribution that is not certain, but it may leave a number
-// to be added to each outcome. That spares a table for each value of hp - damage.
+// Shifted is Table, but it may leave a number to be added to each outcome. That spares a
+// table for each value of hp - damage.
 func (a *Algebra) Shifted(d Dist) (t *table.Table, offset val.Value, err error) {
 	switch r := d.r; {
+	case r == nil:
+		return table.Certain(d.v), offset, nil
 	case r.table != nil:
 		return r.table, offset, nil
 	case r.moments != nil:
@@ -71,13 +73,42 @@ func (a *Algebra) Shifted(d Dist) (t *table.Table, offset val.Value, err error) 
 	case len(r.terms) == 1 && r.terms[0].Count == 1:
 		t = r.terms[0].Die
 	default:
-		t, err = table.Sum(a.Budget, r.terms...)
+		t, err = a.sum(d)
 	}
 	return t, d.r.offset, err
 }
 
-// IsDie reports whether Shifted has no work to do, since d is one table.
-func (d Dist) IsDie() bool { return len(d.r.terms) == 1 && d.r.terms[0].Count == 1 }
+// smallSum is the most outcomes of a sum whose table is remembered.
+const smallSum = 256
+
+// sum returns the table of the terms of d.
+func (a *Algebra) sum(d Dist) (*table.Table, error) {
+	compute := func() (*table.Table, error) { return table.Sum(a.Budget, d.r.terms...) }
+	if d.Breadth() > smallSum || slices.ContainsFunc(d.r.terms, func(term table.Term) bool { return !a.Keeps(term.Die) }) {
+		return compute()
+	}
+	key := a.Stack.Push(2 * len(d.r.terms))
+	defer a.Stack.Pop(key)
+	for i, term := range d.r.terms {
+		key[2*i], key[2*i+1] = val.Int(a.tables[term.Die]), val.Int(int64(term.Count))
+	}
+	return a.intern(&a.sums, key, compute)
+}
+
+// Reduce returns d over its lowest common denominator.
+func (a *Algebra) Reduce(d Dist) (Dist, error) {
+	if d.r == nil || d.OnlyMoments() || d.Stopped() {
+		return d, nil
+	}
+	t, err := a.Table(d)
+	if err == nil {
+		t, err = table.Reduce(a.Budget, t)
+	}
+	if err != nil {
+		return d, err
+	}
+	return listed(t, d.Tail()), nil
+}
 
 // Span returns a fair die of count whole numbers from first.
 func (a *Algebra) Span(first, count val.Value) (*table.Table, error) {
@@ -162,9 +193,15 @@ func (a *Algebra) intern(m *Memo[*table.Table], key []val.Value, compute func() 
 // to save work.
 func (a *Algebra) IsFull() bool { return a.Budget.Held() > a.Meter.Limits.OddsMemory/2 }
 
+// Keeps reports whether a table is counted as held.
+func (a *Algebra) Keeps(t *table.Table) bool {
+	_, ok := a.tables[t]
+	return ok
+}
+
 // KeepTable counts a table as held, once.
 func (a *Algebra) KeepTable(t *table.Table) error {
-	if _, ok := a.tables[t]; ok {
+	if a.Keeps(t) {
 		return nil
 	}
 	if err := a.Budget.Hold(t.Bytes()); err != nil {

@@ -9,6 +9,7 @@ package outcome
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/dice/dice/eval/internal/odds/interval"
 	"github.com/dice/dice/internal/core/table"
@@ -60,6 +61,9 @@ func Certain(v val.Value) Dist { return Dist{v: v} }
 
 // Complete returns a table that leaves nothing out.
 func Complete(t *table.Table) Dist { return listed(t, Tail{}) }
+
+// Held is Complete for a table whose memory is already counted as held.
+func Held(t *table.Table) Dist { return Dist{r: &random{table: t, kept: true}} }
 
 // Listed returns a table, of which it knows nothing but what it lists.
 func Listed(t *table.Table) Dist {
@@ -132,6 +136,27 @@ func (d Dist) TopKind() val.Kind {
 
 // IsNumeric reports whether d has outcomes, all of them numbers.
 func (d Dist) IsNumeric() bool { return !d.Stopped() && d.TopKind() == val.KindNumber }
+
+// May reports whether d has v, which is no number, as an outcome.
+func (d Dist) May(v val.Value) bool {
+	if d.r == nil {
+		return d.v == v
+	}
+	return d.r.table != nil && slices.Contains(d.r.table.Values(), v)
+}
+
+// Handles returns the outcomes of a distribution that are handles.
+func (d Dist) Handles() []val.Value {
+	if d.r == nil || d.r.table == nil {
+		return nil
+	}
+	values := d.r.table.Values()
+	first := len(values) // they sort last
+	for first > 0 && values[first-1].Kind() == val.KindHandle {
+		first--
+	}
+	return values[first:]
+}
 
 // Breadth is a lower bound on the number of outcomes of a sum, and a guess for a product.
 func (d Dist) Breadth() int64 {
@@ -213,8 +238,17 @@ func lostWith(operands ...Dist) Tail {
 	return Tail{}
 }
 
-// Missing returns the probability of what a table leaves out.
-func Missing(t *table.Table) float64 { return quotient(new(big.Int).Sub(t.Den(), t.Mass()), t.Den()) }
+// Missing returns the probability of what d leaves out.
+func (a *Algebra) Missing(d Dist) (float64, error) {
+	if d.OnlyMoments() {
+		return d.r.moments.Missing(), nil
+	}
+	t, err := a.Table(d)
+	if err != nil {
+		return 0, err
+	}
+	return quotient(new(big.Int).Sub(t.Den(), t.Mass()), t.Den()), nil
+}
 
 // quotient is 0 only if a is.
 func quotient(a, b *big.Int) float64 {

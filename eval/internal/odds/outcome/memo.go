@@ -29,14 +29,21 @@ func (m *Memo[T]) Has(key []val.Value) bool { return m.keys.Find(key...) >= 0 }
 // Add remembers an item, unless there is one under its key. It holds the memory of the
 // key, but not of the item.
 func (m *Memo[T]) Add(meter *rule.Meter, key []val.Value, item T) error {
-	if _, added := m.keys.Add(key...); !added {
-		return nil
+	_, err := m.Number(meter, key, item)
+	return err
+}
+
+// Number is Add, and returns the number of the item that is now under the key.
+func (m *Memo[T]) Number(meter *rule.Meter, key []val.Value, item T) (int, error) {
+	i, added := m.keys.Add(key...)
+	if !added {
+		return i, meter.Step(2 + int64(len(key))/2)
 	}
 	m.items = append(m.items, item)
 	if err := meter.Step(20); err != nil {
-		return err
+		return i, err
 	}
-	return meter.Budget.Hold(val.RowBytes(key) + 48)
+	return i, meter.Budget.Hold(val.RowBytes(key) + 48)
 }
 
 // Len returns the number of items.

@@ -89,11 +89,20 @@ func (a *Algebra) Moments(d Dist) (Moments, error) {
 	return m, r.err
 }
 
+// A Fraction need not be in lowest terms. With a nil Den it is 0.
+type Fraction = struct{ Num, Den *big.Int }
+
 // Given returns the moments of a number given that some paths with a mass are taken,
 // from its sum and that of its square over those paths.
-func (a *Algebra) Given(mass, sum, squares *big.Rat) (Dist, error) {
+func (a *Algebra) Given(mass, sum, squares Fraction) (Dist, error) {
 	r := reckoner{Algebra: a}
-	m := r.fromSums(mass, sum, squares)
+	rat := func(f Fraction) *big.Rat {
+		if f.Den == nil {
+			return zero
+		}
+		return r.fraction(f.Num, f.Den)
+	}
+	m := r.fromSums(rat(mass), rat(sum), rat(squares))
 	return Summarised(Moments{one, m.Mean, m.Variance}), r.err
 }
 

@@ -1,0 +1,22 @@
+package main
+
+import (
+	"context"
+	"os"
+)
+
+func runExplain(ctx context.Context, req *request) error {
+	collectRarely()
+	j, err := load(req)
+	if err != nil {
+		return err
+	}
+	if len(j.points) > 1 {
+		return usagef("explain takes one value for each input, not a sweep")
+	}
+	text, failed := j.program.Explain(ctx, j.points[0].Inputs, new(req.oddsOptions()))
+	if _, err := os.Stdout.WriteString(text); err != nil {
+		return err
+	}
+	return failed
+}

@@ -1,0 +1,212 @@
+package explore
+
+import (
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds/flow"
+	"github.com/dice/dice/eval/internal/odds/outcome"
+	"github.com/dice/dice/eval/internal/odds/unseen"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/core/val"
+)
+
+// A frame is the variables of one run of a graph.
+type frame struct {
+	slots []val.Value
+	known unseen.Knowledge
+	// borrowed names the dice that a caller can see too. Only that caller may split
+	// its state on them.
+	borrowed unseen.Names
+}
+
+// eval returns the distribution of an expression. One that rolls is remembered from its
+// second evaluation on: most code of a top level runs once, and its tables may be large.
+func (e *Explorer) eval(f *frame, x *flow.Expr) (outcome.Dist, error) {
+	if !x.Rolls || x.Callee != nil { // a graph has a memo of its own
+		return e.compute(f, x)
+	}
+	n := e.note(x.ID)
+	if !n.met || n.memo.IsUseless() {
+		n.met = true
+		return e.compute(f, x)
+	}
+	key := e.Stack.Push(len(x.Uses) + 2)
+	e.fillKey(key, f, x)
+	d, err := e.recall(&n.memo, key, func() (outcome.Dist, error) { return e.compute(f, x) })
+	e.Stack.Pop(key)
+	return d, err
+}
+
+// fillKey lists all that x depends on: its variables, what is known of their dice, and
+// how deep it may recurse.
+func (e *Explorer) fillKey(key []val.Value, f *frame, x *flow.Expr) {
+	var known unseen.Knowledge
+	for i, use := range x.Uses {
+		key[i] = f.slots[use.Slot]
+		if e.pools.Names(key[i]) != 0 {
+			known = f.known
+		}
+	}
+	key[len(x.Uses)], key[len(x.Uses)+1] = val.Int(int64(known)), e.fuel(x.Traits)
+}
+
+func (e *Explorer) compute(f *frame, x *flow.Expr) (d outcome.Dist, err error) {
+	if x.Discards {
+		return e.discard(f, x)
+	}
+	switch node := x.Node.(type) {
+	case *ir.Const:
+		return outcome.Certain(node.Value), nil
+	case *ir.Read:
+		if f.slots[x.Slot] == ir.Unset {
+			return d, node.TooEarly()
+		}
+		return e.Open(f.slots[x.Slot]), nil
+	case *ir.Input:
+		return d, node.Missing()
+	case *ir.Total:
+		if d, err = e.eval(f, x.Operands[0]); err != nil {
+			return d, err
+		}
+		return e.total(f, d, node)
+	case *ir.Fold:
+		return e.fold(f, x, node)
+	case *ir.Logic:
+		return e.logic(f, x, node)
+	case *ir.Call:
+		return e.call(f, x, node)
+	case *ir.Block:
+		return e.enter(f, x, nil, true)
+	case *ir.Apply:
+		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.apply(f, x, node.Fn, args) })
+	case *ir.Draw:
+		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.pools.Draw(f.known, args[0], args[1]) })
+	case *ir.Filter:
+		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.filter(f, x, bind(f, x, args)[0], node.Keep) })
+	case *ir.Map:
+		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.mapPool(f, x, args[0]) })
+	case *ir.Group:
+		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.group(f, x, node, bind(f, x, args)) })
+	case *ir.Dice:
+		d, err = e.dice(f, x, node)
+	case *ir.Figure:
+		d, err = e.figureIn(f, x)
+	default:
+		panic(ir.Unknown(node))
+	}
+	if err != nil {
+		return d, x.Node.Pos().Error(err)
+	}
+	return d, nil
+}
+
+// discard keeps nothing of the operands of x but their chance of being followed.
+func (e *Explorer) discard(f *frame, x *flow.Expr) (followed outcome.Dist, _ error) {
+	for _, operand := range x.Operands {
+		d, err := e.eval(f, operand)
+		if err == nil {
+			d, err = e.Forget(d)
+		}
+		if err == nil {
+			followed, err = e.Operate(rule.Add, followed, d)
+		}
+		if err != nil || followed.Stopped() {
+			return followed, err
+		}
+	}
+	return followed, nil
+}
+
+// total applies a Total, if there is one, to every outcome of d.
+func (e *Explorer) total(f *frame, d outcome.Dist, node *ir.Total) (outcome.Dist, error) {
+	if node == nil || d.Stopped() || d.TopKind() < val.KindPool {
+		return d, nil
+	}
+	d, err := e.Bind(d, func(v val.Value) (outcome.Dist, error) { return e.pools.Total(f.known, v, node.Optional) })
+	return d, node.Error(err)
+}
+
+func (e *Explorer) fold(f *frame, x *flow.Expr, node *ir.Fold) (outcome.Dist, error) {
+	d, err := e.eval(f, x.Operands[0])
+	for i := 0; i < len(node.Steps) && err == nil && !d.Stopped(); i++ {
+		var y outcome.Dist
+		if y, err = e.eval(f, x.Operands[i+1]); err == nil {
+			d, err = e.Operate(node.Steps[i].Op, d, y)
+			err = node.Steps[i].Error(err)
+		}
+	}
+	return d, err
+}
+
+func (e *Explorer) logic(f *frame, x *flow.Expr, node *ir.Logic) (outcome.Dist, error) {
+	undecided := val.Bool(node.And)
+	d := outcome.Certain(undecided)
+	for _, operand := range x.Operands {
+		var err error
+		d, err = e.Bind(d, func(v val.Value) (outcome.Dist, error) {
+			if v == undecided {
+				return e.eval(f, operand)
+			}
+			return outcome.Certain(v), nil
+		})
+		if err != nil || !d.May(undecided) {
+			return d, err
+		}
+	}
+	return d, nil
+}
+
+// evalOperands appends the distribution of each operand of x. If one of them stops,
+// nothing after it is on a path that was followed, and it is returned as stop.
+func (e *Explorer) evalOperands(f *frame, x *flow.Expr, dists []outcome.Dist) (_ []outcome.Dist, stop outcome.Dist, _ error) {
+	for _, operand := range x.Operands {
+		d, err := e.eval(f, operand)
+		if err != nil || d.Stopped() {
+			return nil, d, err
+		}
+		dists = append(dists, d)
+	}
+	return dists, stop, nil
+}
+
+// operands calls next for each combination of the outcomes of the operands of x, as far
+// as it can tell them apart.
+func (e *Explorer) operands(f *frame, x *flow.Expr, next func([]val.Value) (outcome.Dist, error)) (outcome.Dist, error) {
+	var few [4]outcome.Dist
+	dists, stop, err := e.evalOperands(f, x, few[:0])
+	for i := 0; i < len(dists) && err == nil; i++ {
+		if d := dists[i]; d.OnlyMoments() { // for a member of a tuple
+			dists[i], _, err = e.Defer(d)
+		} else if demand := x.Operands[i].Demand; demand.Is(flow.Window) {
+			dists[i], err = e.Clamp(d, demand.Range)
+		}
+	}
+	if err != nil || stop.Stopped() {
+		return stop, err
+	}
+	return e.Each(dists, next)
+}
+
+// bind stores the values of the operands that have slots, and returns the others.
+func bind(f *frame, x *flow.Expr, values []val.Value) []val.Value {
+	rest := make([]val.Value, 0, len(values))
+	for i, v := range values {
+		if slot := x.Binds[i]; slot >= 0 {
+			f.slots[slot] = v
+		} else {
+			rest = append(rest, v)
+		}
+	}
+	return rest
+}
+
+func (e *Explorer) apply(f *frame, x *flow.Expr, fn *rule.Func, args []val.Value) (outcome.Dist, error) {
+	d, err := e.pools.Apply(f.known, fn, args, x.Demand.Window().High)
+	v, certain := d.Value()
+	switch {
+	case err != nil || !certain:
+		return d, err
+	case fn.Host && !e.config.Facts.Expects(fn, v):
+		return outcome.Blocked(Surprise{fn}), nil
+	}
+	return e.Open(v), nil // a member of a tuple may be a reward
+}

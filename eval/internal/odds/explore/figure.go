@@ -1,0 +1,210 @@
+package explore
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds/flow"
+	"github.com/dice/dice/eval/internal/odds/outcome"
+	"github.com/dice/dice/eval/internal/odds/unseen"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
+)
+
+// Digits is how many significant digits an approximate figure has.
+const Digits = 6
+
+// A figure is a chance, mean or variance over the paths that were followed, with the
+// probability of the others.
+type figure struct {
+	value   val.Value
+	missing float64
+}
+
+func (e *Explorer) figureIn(f *frame, x *flow.Expr) (outcome.Dist, error) {
+	if e.figures == nil {
+		e.figures = map[ir.At]*flow.Expr{}
+	}
+	e.figures[x.Node.Pos()] = x
+	c, err := e.newCall(f, x, nil)
+	defer e.Stack.Pop(c.key)
+	if err != nil {
+		return outcome.Dist{}, err
+	}
+	memo := &e.note(c.graph.ID).figures
+	found, known, err := memo.Find(e.Meter, c.key)
+	if !known && err == nil {
+		var stop outcome.Dist
+		if found, stop, err = e.figure(x.Node.(*ir.Figure), c); err != nil || stop.Stopped() {
+			return stop, err
+		}
+		err = cmp.Or(memo.Add(e.Meter, c.key, found), e.Budget.Hold(found.value.Bytes()))
+	}
+	e.results.rounded = e.results.rounded || found.missing > 0
+	return outcome.Certain(found.value), err
+}
+
+// Figure returns a figure that e has met, for other values of its variables. It declines
+// unless that is exact. The values must be as the facts have them.
+func (e *Explorer) Figure(at ir.At, values map[*ir.Var]val.Value) (_ val.Value, ok bool, _ error) {
+	x := e.figures[at]
+	if x == nil {
+		return val.Value{}, false, nil
+	}
+	f := frame{slots: make([]val.Value, 1+slices.Max(append([]int{0}, x.Captures...)))}
+	for i, v := range x.Callee.Captured {
+		if f.slots[x.Captures[i]], ok = values[v]; !ok {
+			return val.Value{}, false, nil
+		}
+	}
+	c, err := e.newCall(&f, x, nil)
+	defer e.Stack.Pop(c.key)
+	if err != nil {
+		return val.Value{}, false, err
+	}
+	found, stop, err := e.weigh(x.Node.(*ir.Figure), c)
+	return found.value, err == nil && !stop.Stopped() && found.missing == 0, err
+}
+
+func (e *Explorer) figure(x *ir.Figure, c call) (found figure, stop outcome.Dist, err error) {
+	if found, stop, err = e.weigh(x, c); err != nil || stop.Stopped() || found.missing == 0 {
+		return found, stop, err
+	}
+	if e.config.Depth == nil && (x.Whole || x.Kind == ir.Chance && e.hasTails) {
+		if i := slices.IndexFunc(c.key, unseen.Is); i >= 0 { // another explorer can be given only known values
+			return found, outcome.Blocked(e.pools.NeedAll(c.key[i])), nil
+		}
+		if found, stop, err = e.refine(x, c, found); err != nil || stop.Stopped() || found.missing == 0 {
+			return found, stop, err
+		}
+	}
+	if !x.Whole {
+		return found, stop, unsettled(x)
+	}
+	found.value = Rounded(found.value)
+	return found, stop, nil
+}
+
+// weigh finds a figure at this precision. Its pools are borrowed, so that whatever it asks
+// of them is first settled in the state that it is asked in.
+func (e *Explorer) weigh(x *ir.Figure, c call) (found figure, stop outcome.Dist, err error) {
+	// The figure is a question of its own: a recursion around it does not cut it.
+	outer := e.recursion
+	e.recursion = recursion{}
+	d, err := e.invoke(c)
+	e.recursion = outer
+	if err != nil || d.Obstacle() != nil {
+		return found, d, err
+	}
+	if x.Kind == ir.Chance || !d.IsNumeric() {
+		if d, err = e.Map(d, func(v val.Value) (val.Value, error) { return weighable(x, v) }); err != nil {
+			return found, stop, err
+		}
+	}
+	m, err := e.Moments(d)
+	if err != nil {
+		return found, stop, err
+	}
+	found = figure{figureOf(x, m.Mean, m.Variance), m.Missing()}
+	if found.missing == 0 {
+		_, err = e.Meter.Admit(found.value)
+	}
+	return found, stop, err
+}
+
+// weighable checks an outcome of the argument of a figure, and returns it as a number.
+func weighable(x *ir.Figure, v val.Value) (val.Value, error) {
+	if x.Kind != ir.Chance {
+		return rule.Number(v, "the argument of "+string(x.Kind))
+	}
+	_, err := rule.Truth(v)
+	return v.AsNumber(), err
+}
+
+func figureOf(x *ir.Figure, mean, variance *big.Rat) val.Value {
+	if x.Kind == ir.Variance {
+		return val.Rat(variance)
+	}
+	return val.Rat(mean)
+}
+
+// Estimate returns a figure over a table of samples.
+func Estimate(x *ir.Figure, samples *table.Table) (val.Value, error) {
+	t, err := table.Map(nil, samples, func(v val.Value) (val.Value, error) { return weighable(x, v) })
+	if err != nil {
+		return val.Value{}, err
+	}
+	mean, variance, err := t.Moments(nil)
+	if err != nil {
+		return val.Value{}, err
+	}
+	return Rounded(figureOf(x, mean, variance)), nil
+}
+
+// finestPrecision is where refine gives up, short of the smallest float.
+const finestPrecision = 1000
+
+// refine follows more and more of an unbounded figure. What is left out may be unlikely
+// and still matter: a chance may be as small, and a mean may come mostly from rare, huge
+// values. So it goes on until the figure is exact, or until its digits have settled.
+func (e *Explorer) refine(x *ir.Figure, c call, found figure) (_ figure, stop outcome.Dist, _ error) {
+	if x.Whole && x.Kind == ir.Chance && found.isSettled(x, found) {
+		return found, stop, nil
+	}
+	config := e.config
+	config.Precision += config.Precision / 2
+	err := Precisely(e.Meter.Ctx, config, func(finer *Explorer) (more int, err error) {
+		finer.stack = e.stack
+		before := found
+		found, stop, err = finer.weigh(x, c)
+		switch more = finer.Precision() / 2; {
+		case err != nil || stop.Stopped() || found.missing == 0 || x.Whole && found.isSettled(x, before):
+			return 0, err
+		case finer.Precision()+more <= finestPrecision:
+			return more, nil
+		case x.Whole && magnitude(found.value) < 1e-100 && found.missing < 1e-100: // it is 0, to any purpose
+			found.value = val.Value{}
+			return 0, nil
+		}
+		return 0, unsettled(x)
+	})
+	return found, stop, err
+}
+
+func magnitude(v val.Value) float64 {
+	size, _ := val.Abs(v).Rat().Float64()
+	return size
+}
+
+func (f figure) isSettled(x *ir.Figure, before figure) bool {
+	const settled = 1e-8 // of the figure
+	change := magnitude(val.Minus(f.value, before.value))
+	if x.Kind == ir.Chance {
+		change = f.missing
+	}
+	return f.missing < settled && change <= settled*magnitude(f.value)
+}
+
+func unsettled(x *ir.Figure) error {
+	if x.Whole {
+		return &rule.Fault{
+			Kind: ast.ErrInexact, Message: fmt.Sprintf("cannot find this %s: it does not settle as rarer rolls are followed", x.Kind),
+			Hint: "it may be infinite; put a bound on the roll, with min",
+		}
+	}
+	return x.Inexact("there is no bound on the rolls in it", nil)
+}
+
+// Rounded rounds a number to Digits significant digits.
+func Rounded(v val.Value) val.Value {
+	rounded, ok := new(big.Rat).SetString(new(big.Float).SetPrec(128).SetRat(v.Rat()).Text('e', Digits-1))
+	if !ok {
+		return v
+	}
+	return val.Rat(rounded)
+}

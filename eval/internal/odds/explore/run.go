@@ -1,0 +1,280 @@
+package explore
+
+import (
+	"cmp"
+
+	"github.com/dice/dice/eval/internal/odds/flow"
+	"github.com/dice/dice/eval/internal/odds/outcome"
+	"github.com/dice/dice/eval/internal/odds/solve"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
+)
+
+// A run solves a graph, or one statement of it, from one state.
+//
+// As long as nothing forks there is one state and no chain, and most runs end so. From
+// the first fork on it builds the chain of all the states that can be reached, breadth
+// first. Only a state that may fork gets a node; the steps between are just taken.
+type run struct {
+	*Explorer
+	*frame
+	graph  *flow.Graph
+	within *flow.Summary // or nil
+
+	states   states
+	nodes    []solve.Node
+	parents  []int32 // the node from which each was first reached
+	expanded int     // nodes before this one have their steps
+	ends     []int32
+	paying   []int32
+	observed []observation
+	exits    exits
+	// blocked has an obstacle if there is one that only a caller can remove. That ends the run.
+	blocked outcome.Dist
+
+	row     []cell       // scratch space
+	held    int64        // bytes
+	last    *table.Table // whose memory was last counted
+	widest  int          // the most outcomes of any fork
+	waiting map[*flow.Instr]int
+	sighted val.Index // the keys that summaries have been entered with
+}
+
+// run returns what a graph gives, or if within is not nil, the effect of that statement.
+func (e *Explorer) run(g *flow.Graph, f *frame, within *flow.Summary) (effect, error) {
+	r := run{Explorer: e, frame: f, graph: g, within: within}
+	pc := 0
+	if within != nil {
+		pc = within.Start
+	}
+	caller := e.config.Profile.working()
+	odds, err := r.from(pc)
+	e.config.Profile.turnTo(caller, e.Budget)
+	e.config.Profile.count(&r)
+	e.Budget.Release(r.held)
+	e.widest = r.widest
+	if r.isBlocked() {
+		odds = r.blocked
+	}
+	return effect{odds, r.exits.list}, err
+}
+
+func (r *run) isBlocked() bool { return r.blocked.Obstacle() != nil }
+
+func (r *run) hasChain() bool { return len(r.nodes) > 0 }
+
+// isAlone reports whether there has only ever been one state at a time.
+func (r *run) isAlone() bool { return r.widest <= 1 }
+
+func (r *run) hold(bytes int64) error {
+	err := r.Budget.Hold(bytes)
+	if err == nil {
+		r.held += bytes
+	}
+	return err
+}
+
+func (r *run) from(pc int) (outcome.Dist, error) {
+	pc, m, err := r.advance(pc, true)
+	switch {
+	case err != nil || m.kind == finish:
+		return m.odds, err
+	case m.kind == restart:
+		return m.odds, r.neverHolds()
+	}
+	if err := r.begin(pc, &m); err != nil || r.isBlocked() {
+		return m.odds, err
+	}
+	if err := r.search(); err != nil || r.isBlocked() {
+		return m.odds, err
+	}
+	return r.solve()
+}
+
+// begin makes node 0, for the first fork.
+func (r *run) begin(pc int, m *move) error {
+	var err error
+	if r.rewards() != nil {
+		_, err = r.node([]cell{entry})
+	} else {
+		_, err = r.nodeAt(pc)
+	}
+	if err != nil {
+		return err
+	}
+	r.expanded = 1
+	return r.branchOut(0, pc, m)
+}
+
+// advance takes steps up to a move that needs a node, and returns that and its place. It
+// returns goOn where states are likely to meet, unless it is only just starting.
+func (r *run) advance(pc int, starting bool) (int, move, error) {
+	var watch watch
+	for ; ; starting = false {
+		if !starting && r.hasChain() && r.mayFork(pc) {
+			return pc, move{}, nil
+		}
+		m, err := r.step(pc)
+		if err != nil {
+			return pc, m, err
+		}
+		switch v, certain := m.odds.Value(); {
+		case m.kind == goOn && m.pc <= pc:
+			err = r.turn(&watch, pc)
+		case m.kind == goOn:
+		case m.kind == finish || m.kind == restart || m.kind == observe && r.hasChain() || !certain:
+			return pc, m, nil
+		case m.kind == observe:
+			err = r.observe(-1, &r.graph.Code[pc])
+		default:
+			m.pc, err = r.take(&m, v)
+		}
+		if err != nil || r.isBlocked() {
+			return pc, move{kind: finish}, placed(r.graph.Code[pc].At, err)
+		}
+		pc = m.pc
+	}
+}
+
+func (r *run) hasLeft(pc int) bool { return r.within != nil && r.within.Leaves(pc) }
+
+func (r *run) mayFork(pc int) bool {
+	switch in := &r.graph.Code[pc]; {
+	case in.Op == flow.Jump || r.hasLeft(pc):
+		return false
+	case in.Op == flow.Enter:
+		return r.applies(in)
+	case in.Op == flow.Show:
+		return true
+	default:
+		return in.X != nil && in.X.Rolls && !r.note(in.X.ID).settled
+	}
+}
+
+// expandNext finds the steps of the next node.
+func (r *run) expandNext() error {
+	node := r.expanded
+	r.expanded++
+	row := r.states.row(node)
+	switch row[0] {
+	case valueEnd, restartEnd:
+		return nil
+	case paying:
+		return r.expandPaying(node)
+	}
+	start := r.restore(row)
+	pc, m, err := r.advance(start, true)
+	if err != nil {
+		return err
+	}
+	var next int32
+	switch {
+	case m.kind == observe:
+		if err = r.observe(int32(node), &r.graph.Code[pc]); err == nil && !r.isBlocked() {
+			next, err = r.follow(m.pc)
+		}
+	case !m.odds.IsCertain() && (pc == start || m.odds.Breadth() <= narrowFork):
+		return r.branchOut(node, pc, &m)
+	default:
+		next, err = r.nodeFor(pc, &m)
+	}
+	r.nodes[node].Next = []int32{next}
+	return err
+}
+
+// narrowFork is how many outcomes a fork may have for it to be cheaper to repeat it than
+// to give it a node of its own, where states might merge.
+const narrowFork = 4
+
+// follow returns the node that the present state leads to from pc.
+func (r *run) follow(pc int) (int32, error) {
+	pc, m, err := r.advance(pc, false)
+	if err != nil {
+		return 0, err
+	}
+	return r.nodeFor(pc, &m)
+}
+
+func (r *run) nodeFor(pc int, m *move) (node int32, err error) {
+	switch v, certain := m.odds.Value(); {
+	case r.isBlocked():
+		return 0, nil
+	case m.kind == restart:
+		return r.node([]cell{restartEnd})
+	case m.kind == finish && certain:
+		node, err = r.end(v)
+	default:
+		node, err = r.nodeAt(pc)
+	}
+	if err != nil || r.rewards() == nil {
+		return node, err
+	}
+	return r.pay(pc, node)
+}
+
+func (r *run) end(v val.Value) (int32, error) {
+	if r.within == nil {
+		v = r.graph.Demand.Narrow(v)
+	}
+	return r.node([]cell{valueEnd, r.states.pack(v)})
+}
+
+// branchOut gives a node the steps of a move at pc.
+func (r *run) branchOut(node, pc int, m *move) error {
+	in := &r.graph.Code[pc]
+	t, offset, err := r.outcomes(m.odds)
+	if err != nil {
+		return placed(in.At, err)
+	}
+	saved, known := r.Stack.Push(len(in.Needs)), r.known
+	defer r.Stack.Pop(saved)
+	for i, need := range in.Needs {
+		saved[i] = r.slots[need.Slot]
+	}
+	next := make([]int32, t.Len())
+	r.widest = max(r.widest, t.Len())
+	for i, v := range t.Values() {
+		if !offset.IsZero() {
+			v = val.Plus(v, offset)
+		}
+		r.known = known
+		for i, need := range in.Needs {
+			r.slots[need.Slot] = saved[i]
+		}
+		if next[i], err = r.branch(m, v); err != nil || r.isBlocked() {
+			return placed(in.At, err)
+		}
+	}
+	r.nodes[node] = solve.Node{Next: next, Weights: t.Weights(), Den: t.Den()}
+	return nil
+}
+
+// branch returns the node that one outcome of a move leads to.
+func (r *run) branch(m *move, v val.Value) (int32, error) {
+	if m.kind == finish {
+		return r.end(v)
+	}
+	pc, err := r.take(m, v)
+	if err != nil {
+		return 0, err
+	}
+	return r.follow(pc)
+}
+
+// outcomes returns the table of a fork, less an offset, and holds the memory of its steps.
+func (r *run) outcomes(d outcome.Dist) (t *table.Table, offset val.Value, err error) {
+	if d.OnlyMoments() { // which is a result: the ends are mixed as moments
+		if d, _, err = r.Defer(d); err != nil {
+			return nil, offset, err
+		}
+	}
+	if t, offset, err = r.Shifted(d); err != nil {
+		return nil, offset, err
+	}
+	bytes := 4 * int64(t.Len())
+	if t != r.last && !d.IsKept() && !r.Keeps(t) {
+		bytes += t.Bytes() - 16*int64(t.Len()) // the chain keeps only the weights
+	}
+	r.last = t
+	return t, offset, cmp.Or(r.Afford(float64(t.Len())), r.hold(bytes))
+}

@@ -1,0 +1,235 @@
+package explore
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds/flow"
+	"github.com/dice/dice/eval/internal/odds/solve"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/core/val"
+)
+
+// A while may have no end of states. Each time the work doubles, search solves the chain
+// so far in floats. Once the states that it has not expanded are unlikely enough, the
+// rest can be left out: the floats only choose what to follow, and what remains is then
+// found exactly.
+//
+// Exact odds are better, though. So unless the states plainly go on for ever, it first
+// spends a little more in the hope of reaching their end.
+const (
+	firstLook = 1 << 21 // units of work
+	trapLook  = 1 << 24
+	hopeShare = 40 // of the work limit
+)
+
+func (r *run) search() error {
+	if !r.hasWhile() {
+		_, err := r.expandUntil(math.MaxInt64)
+		return err
+	}
+	start := r.Budget.Spent()
+	for look := start + firstLook; ; look = start + 2*(r.Budget.Spent()-start) {
+		done, failed := r.expandUntil(look)
+		if done || failed != nil && !isOverLimit(failed) {
+			return failed
+		}
+		visits, err := solve.Approximate(r.Budget, r.nodes)
+		if errors.Is(err, solve.ErrTrapped) {
+			return r.endless(solve.Trap(r.nodes))
+		}
+		if err == nil && r.unexpanded(visits) <= r.tolerance()/2 {
+			return r.truncate(visits, failed == nil, r.Budget.Spent()-start)
+		}
+		if err = cmp.Or(failed, err); err == nil && r.Budget.Spent()-start > min(trapLook, r.Meter.Limits.OddsWork/8) {
+			err = r.findTrap()
+		}
+		if err == nil {
+			err = r.config.Probe()
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (r *run) hasWhile() bool {
+	if r.within != nil {
+		return r.within.Loops
+	}
+	return slices.ContainsFunc(r.graph.Loops, func(l *flow.Loop) bool { return l.At.IsWhile() })
+}
+
+// isOverLimit reports whether err comes of the size of a state, which an unlikely one may
+// be forgiven.
+func isOverLimit(err error) bool {
+	return Spent(err) || errors.Is(err, ast.ErrLimit) && !errors.Is(err, ast.ErrRun)
+}
+
+// expandUntil expands nodes until the work reaches a mark, and reports whether there is no
+// more to do. A node that fails stays unexpanded.
+func (r *run) expandUntil(mark int64) (done bool, err error) {
+	for r.expanded < len(r.nodes) && !r.isBlocked() {
+		if r.Budget.Spent() >= mark {
+			return false, nil
+		}
+		if err := r.expandNext(); err != nil {
+			r.expanded--
+			r.nodes[r.expanded] = solve.Node{}
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// unexpanded returns the probability of reaching a node that has no steps yet.
+func (r *run) unexpanded(visits []float64) (p float64) {
+	for node := r.expanded; node < len(visits); node++ {
+		if !r.isEnd(node) {
+			p += visits[node]
+		}
+	}
+	return p
+}
+
+func (r *run) truncate(visits []float64, hopeful bool, spent int64) error {
+	expanded, n := r.expanded, r.note(r.graph.ID)
+	if hopeful && !n.endless && !r.counts() {
+		done, err := r.expandUntil(r.Budget.Spent() + spent + r.Meter.Limits.OddsWork/hopeShare)
+		if done || err != nil && !isOverLimit(err) {
+			return err
+		}
+		n.endless = true
+	}
+	for node := expanded; node < len(r.nodes); node++ {
+		if !r.isEnd(node) {
+			r.nodes[node] = solve.Cut()
+		}
+	}
+	solve.Prune(r.nodes, visits, r.tolerance()/2)
+	return nil
+}
+
+// control returns the row of a node without the counters of its loop, and whether there
+// are any.
+func (r *run) control(node int) (_ []cell, counted bool) {
+	r.row = append(r.row[:0], r.states.row(node)...)
+	if in := r.instrOf(node); in != nil && in.While != nil {
+		for i, need := range in.Needs {
+			if in.While.Counters.Has(need.Slot) {
+				r.row[2+i], counted = 0, true
+			}
+		}
+	}
+	return r.row, counted
+}
+
+// counts reports whether the states plainly have no end: one of the newest was reached
+// from another that differs only in its counters, so the same rolls would go on doing that.
+func (r *run) counts() bool {
+	const tried = 8
+	for newest := len(r.nodes) - 1; newest >= max(len(r.nodes)-tried, 0); newest-- {
+		var path states
+		for node := newest; node >= 0; node = int(r.parents[node]) {
+			row, _ := r.control(node)
+			if _, added := path.add(row); !added {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findTrap looks for states that a loop cannot leave while its counters run on. It merges
+// the states that differ only in those, and looks for a trap in what is left.
+func (r *run) findTrap() error {
+	var classes states
+	var first []int
+	class, anyCounted := make([]int32, len(r.nodes)), false
+	for node := range r.nodes {
+		row, counted := r.control(node)
+		i, added := classes.add(row)
+		class[node], anyCounted = int32(i), anyCounted || counted
+		if added {
+			first = append(first, node)
+		}
+	}
+	if !anyCounted {
+		return nil
+	}
+	merged, steps := make([]solve.Node, len(first)), len(r.nodes)
+	for i, node := range first {
+		merged[i] = r.nodes[node]
+		merged[i].Next = make([]int32, len(merged[i].Next))
+		for j, next := range r.nodes[node].Next {
+			merged[i].Next[j] = class[next]
+		}
+		steps += len(merged[i].Next)
+	}
+	if trapped := solve.Trap(merged); trapped >= 0 {
+		return r.endless(first[trapped])
+	}
+	return r.Meter.Step(2 * int64(steps))
+}
+
+// A watch notices a run of certain steps that has come back to where it was. It compares
+// each turn with the last one whose number was a power of two (Brent).
+type watch struct {
+	turns int
+	pc    int
+	state []val.Value
+}
+
+// turn is called at each jump back.
+func (r *run) turn(w *watch, pc int) error {
+	const unwatched = 8
+	w.turns++
+	if w.turns < unwatched {
+		return nil
+	}
+	in := &r.graph.Code[pc]
+	if err := r.config.Probe(); err != nil || in.While == nil {
+		return err
+	}
+	same := w.state != nil && w.pc == pc
+	for i := 0; same && i < len(in.Needs); i++ {
+		same = in.While.Counters.Has(in.Needs[i].Slot) || val.Same(w.state[i], r.kept(in.Needs[i]))
+	}
+	if same {
+		return r.endlessAt(in)
+	}
+	if w.turns&(w.turns-1) == 0 {
+		w.pc, w.state = pc, make([]val.Value, len(in.Needs))
+		for i, need := range in.Needs {
+			w.state[i] = r.kept(need)
+		}
+	}
+	return nil
+}
+
+// endless is the error of a chain that can get stuck at a node.
+func (r *run) endless(node int) error {
+	for r.instrOf(node) == nil {
+		node = int(r.nodes[node].Next[0])
+	}
+	return r.endlessAt(r.instrOf(node))
+}
+
+func (r *run) endlessAt(in *flow.Instr) error {
+	at := in.At
+	if in.While != nil {
+		at = in.While.At
+	}
+	if !ir.Contains[*ir.Again](at) {
+		return at.Pos().Error(rule.Hinted("this loop may never end", "it can reach a state that no roll leads out of"))
+	}
+	return at.Pos().Error(&rule.Fault{
+		Kind: ast.ErrRun, Cause: ast.ErrLimit, Hint: "it can reach a call from which no roll leads to a result",
+		Message: fmt.Sprintf("this recursion may never end, and so pass the limit of %s calls", rule.Thousands(int64(r.Meter.Limits.Calls))),
+	})
+}

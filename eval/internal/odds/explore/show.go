@@ -1,0 +1,148 @@
+package explore
+
+import (
+	"cmp"
+	"math/big"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds/flow"
+	"github.com/dice/dice/eval/internal/odds/outcome"
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/val"
+)
+
+// A Shown is the odds of one result.
+type Shown struct {
+	Label val.Value
+	Show  *ir.Show
+	// Table is nil if the graph does not find this result, or if it did not fit the budget.
+	Table   *table.Table
+	Rounded bool // the outcomes are approximate figures
+}
+
+// results is what a top level has shown so far.
+type results struct {
+	shown   []Shown
+	spent   error // on the first result that did not fit the budget
+	rounded bool  // the present result is an approximate figure
+}
+
+// An observation is the distribution of a result in one state of the top level.
+type observation struct {
+	node   int32
+	result int
+	table  *table.Table // nil if it did not fit the budget
+}
+
+// Results runs the graph of a top level, and returns its results and the odds of coming to
+// its end. If the budget ran out, the error says so, and the results are those that were
+// reached.
+func (e *Explorer) Results(g *flow.Graph) ([]Shown, outcome.Dist, error) {
+	e.results = results{}
+	found, err := e.run(g, &frame{slots: make([]val.Value, len(g.Vars))}, nil)
+	return e.results.shown, found.odds, cmp.Or(err, e.results.spent)
+}
+
+// observe finds the distribution of a result in the present state, which is that of a
+// node, or the only one if node is negative.
+//
+// Each result is wanted by itself, not jointly with the others. So it is worked out on a
+// copy of the state, and whatever that has to look at stays unseen here.
+func (r *run) observe(node int32, in *flow.Instr) error {
+	i, err := r.nextResult(in)
+	if err != nil || in.X == nil || r.isBlocked() {
+		return err
+	}
+	r.results.rounded = false
+	t, err := r.shownTable(in)
+	if Spent(err) { // the other results may still fit
+		r.results.spent = cmp.Or(r.results.spent, placed(in.At, err))
+	} else if err != nil {
+		return in.At.Pos().Error(err)
+	}
+	s := &r.results.shown[i]
+	s.Rounded = s.Rounded || r.results.rounded
+	if node < 0 {
+		s.Table = t
+	} else {
+		r.observed = append(r.observed, observation{node, i, t})
+	}
+	return nil
+}
+
+// nextResult counts a result, and returns its number.
+func (r *run) nextResult(in *flow.Instr) (int, error) {
+	count, _ := r.slots[r.graph.Results].Int64()
+	r.slots[r.graph.Results] = val.Int(count + 1)
+	if limits := r.Meter.Limits; int(count) >= limits.Results {
+		return 0, in.At.Pos().Error(limits.TooManyResults())
+	}
+	if int(count) < len(r.results.shown) {
+		return int(count), nil
+	}
+	d, err := r.eval(r.frame, in.Label)
+	if err != nil || d.Stopped() {
+		r.blocked = d
+		return 0, err
+	}
+	label, _ := d.Value()
+	r.results.shown = append(r.results.shown, Shown{Label: label, Show: in.At.(*ir.Show)})
+	return int(count), r.Budget.Hold(label.Bytes())
+}
+
+func (r *run) shownTable(in *flow.Instr) (*table.Table, error) {
+	if figure, ok := in.X.Node.(*ir.Figure); ok && figure.Whole { // it must say each time whether it is rounded
+		r.note(in.X.Callee.ID).met = false
+	}
+	d, err := r.enter(r.frame, in.X, nil, false)
+	if err != nil {
+		return nil, err
+	}
+	r.blocked = d
+	t, err := r.Table(d)
+	if err == nil {
+		err = r.KeepTable(t)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// report mixes the observations of each result, given the visits to their nodes.
+func (r *run) report(visits []big.Int, den *big.Int) error {
+	if len(r.observed) == 0 {
+		return nil
+	}
+	type mixture struct {
+		parts            []table.Part
+		observed, failed bool
+	}
+	mixtures := make([]mixture, len(r.results.shown))
+	for i, o := range r.observed {
+		m := &mixtures[o.result]
+		m.observed = true
+		if visits[i].Sign() != 0 {
+			m.parts = append(m.parts, table.Part{Weight: &visits[i], Table: o.table})
+			m.failed = m.failed || o.table == nil
+		}
+	}
+	for i, m := range mixtures {
+		if !m.observed || m.failed {
+			continue
+		}
+		t, err := r.mixObserved(m.parts, den)
+		if err != nil {
+			return err
+		}
+		r.results.shown[i].Table = t
+	}
+	return nil
+}
+
+func (r *run) mixObserved(parts []table.Part, den *big.Int) (*table.Table, error) {
+	if r.pools.HasAsked() {
+		return r.MixConditional(parts, den)
+	}
+	return table.Mix(r.Budget, parts, den)
+}

@@ -1,0 +1,117 @@
+package explore
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dice/dice/internal/core/val"
+)
+
+// A state is a row of cells: its place, its knowledge, and then its live slots. Any
+// other node has a mark in place of a place.
+type cell = uint32
+
+const (
+	valueEnd   cell = math.MaxUint32 - iota // then the value
+	restartEnd                              // of a given that has failed
+	paying                                  // then the node that it leads to, and the rewards
+	entry                                   // of a chain with rewards
+)
+
+// A value takes one cell. Its low bits say what the others are.
+const (
+	intCell = iota
+	handleCell
+	boolCell
+	internedCell
+	tagBits = 2
+)
+
+// states numbers rows from 0, in the order in which they are first added.
+type states struct {
+	cells    []cell
+	ends     []int32 // where each row ends in cells
+	hashes   []uint32
+	slots    []int32 // open addressing: a row's number plus one, or 0
+	interned val.Index
+	bytes    int64 // of what has been interned
+}
+
+func fitsCell(n int64) bool { return n == int64(int32(n<<tagBits)>>tagBits) }
+
+func (s *states) pack(v val.Value) cell {
+	if n, ok := v.Int64(); ok && fitsCell(n) {
+		return cell(n<<tagBits) | intCell
+	}
+	if n, ok := v.Handle(); ok && fitsCell(n) {
+		return cell(n<<tagBits) | handleCell
+	}
+	if holds, ok := v.Bool(); ok {
+		if holds {
+			return 1<<tagBits | boolCell
+		}
+		return boolCell
+	}
+	i, added := s.interned.Add(v)
+	if added {
+		s.bytes += val.RowBytes(s.interned.Row(i))
+	}
+	return cell(i<<tagBits) | internedCell
+}
+
+func (s *states) unpack(c cell) val.Value {
+	switch n := int64(int32(c) >> tagBits); c % (1 << tagBits) {
+	case intCell:
+		return val.Int(n)
+	case handleCell:
+		return val.Handle(n)
+	case boolCell:
+		return val.Bool(n != 0)
+	default:
+		return s.interned.Row(int(n))[0]
+	}
+}
+
+func (s *states) row(i int) []cell {
+	start := int32(0)
+	if i > 0 {
+		start = s.ends[i-1]
+	}
+	return s.cells[start:s.ends[i]:s.ends[i]]
+}
+
+// add returns the number of a row, copying it in if it is new.
+func (s *states) add(row []cell) (i int, added bool) {
+	if 2*len(s.ends) >= len(s.slots) {
+		s.grow()
+	}
+	var h uint64
+	for _, c := range row {
+		h = (h + uint64(c) + 1) * 0x9e3779b97f4a7c15
+		h ^= h >> 32
+	}
+	hash, mask := uint32(h), uint32(len(s.slots)-1)
+	at := hash & mask
+	for ; s.slots[at] != 0; at = (at + 1) & mask {
+		if i := int(s.slots[at]) - 1; s.hashes[i] == hash && slices.Equal(s.row(i), row) {
+			return i, false
+		}
+	}
+	s.cells = append(val.Roomy(s.cells, len(row)), row...)
+	s.ends = append(val.Roomy(s.ends, 1), int32(len(s.cells)))
+	s.hashes = append(val.Roomy(s.hashes, 1), hash)
+	s.slots[at] = int32(len(s.ends))
+	return len(s.ends) - 1, true
+}
+
+func (s *states) grow() {
+	s.slots = make([]int32, max(16, 2*len(s.slots)))
+	mask := uint32(len(s.slots) - 1)
+	for i, hash := range s.hashes {
+		at := hash & mask
+		for s.slots[at] != 0 {
+			at = (at + 1) & mask
+		}
+		s.slots[at] = int32(i + 1)
+	}
+}

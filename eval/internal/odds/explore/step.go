@@ -1,0 +1,207 @@
+package explore
+
+import (
+	"fmt"
+
+	"github.com/dice/dice/eval/internal/odds/flow"
+	"github.com/dice/dice/eval/internal/odds/outcome"
+	"github.com/dice/dice/eval/internal/odds/unseen"
+	"github.com/dice/dice/internal/core/val"
+)
+
+// A move is what an instruction does in some state.
+type move struct {
+	kind    moveKind
+	pc      int          // where to go on
+	odds    outcome.Dist // what decides, or what is given
+	slot    int
+	inquiry *unseen.Inquiry
+	exits   []exit
+}
+
+type moveKind uint8
+
+const (
+	goOn      moveKind = iota
+	finish             // with odds
+	restart            // the graph
+	observe            // a result of the top level; then go on
+	forkStore          // each outcome goes in slot
+	forkTest           // each outcome decides the branch at pc
+	forkLearn          // each outcome is a row of inquiry
+	forkLeave          // each outcome is the number of one of exits, of the summary at pc
+)
+
+// take follows one outcome of a fork, and returns where to go on.
+func (r *run) take(m *move, v val.Value) (int, error) {
+	switch n, _ := v.Int64(); m.kind {
+	case forkStore:
+		r.slots[m.slot] = v
+		return m.pc, nil
+	case forkTest:
+		if v == val.Bool(true) {
+			return m.pc + 1, nil
+		}
+		return r.graph.Code[m.pc].Target, nil
+	case forkLearn:
+		return m.pc, r.learn(&r.graph.Code[m.pc], m.inquiry, int(n))
+	case forkLeave:
+		return m.exits[n].pc, r.resume(r.graph.Code[m.pc].Summary, m.exits[n])
+	default:
+		panic(fmt.Sprint("no fork of kind ", m.kind))
+	}
+}
+
+func (r *run) learn(in *flow.Instr, q *unseen.Inquiry, row int) (err error) {
+	r.known, err = r.pools.Learn(r.known, q, row)
+	for i := 0; i < len(in.Needs) && err == nil && q.Reveals(); i++ {
+		slot := in.Needs[i].Slot
+		r.slots[slot], err = r.pools.Reveal(q, row, r.slots[slot])
+	}
+	return err
+}
+
+// step works out the move at pc. Unless that is goOn, the state is left as it was, or as
+// good as.
+func (r *run) step(pc int) (m move, err error) {
+	if r.hasLeft(pc) {
+		m.kind = finish
+		m.odds, err = r.leave(pc)
+	} else {
+		m, err = r.execute(pc)
+	}
+	if err == nil && m.odds.Stopped() {
+		m, err = r.stopped(pc, m.odds)
+	}
+	if err != nil {
+		return m, placed(r.graph.Code[pc].At, err)
+	}
+	return m, nil
+}
+
+// stopped returns the move where there is no outcome to go on with. A need becomes a
+// fork, if the dice are this frame's own.
+func (r *run) stopped(pc int, d outcome.Dist) (move, error) {
+	if need, ok := d.Obstacle().(*unseen.Need); ok {
+		theirs := r.pools.OfCaller(need, r.borrowed)
+		if theirs == nil {
+			q, rows, err := r.pools.Split(r.known, need)
+			return move{kind: forkLearn, pc: pc, odds: rows, inquiry: q}, err
+		}
+		d = outcome.Blocked(theirs)
+	}
+	r.blocked = d
+	return move{kind: finish, odds: d}, nil
+}
+
+func (r *run) execute(pc int) (m move, err error) {
+	in, steps := &r.graph.Code[pc], int64(1)
+	r.config.Profile.turnTo(in, r.Budget)
+	if in.X != nil {
+		steps += in.X.Cost
+	}
+	if err := r.Meter.Step(steps); err != nil {
+		return m, err
+	}
+	for _, slot := range in.Shared {
+		if r.slots[slot].Kind() == val.KindHandle {
+			if m, err = r.expose(pc, slot); m.kind != goOn || err != nil {
+				return m, err
+			}
+		}
+	}
+	switch in.Op {
+	case flow.Assign:
+		d, err := r.eval(r.frame, in.X)
+		if err != nil {
+			return m, err
+		}
+		if in.X.Rolls {
+			r.note(in.X.ID).settled = d.IsCertain()
+		}
+		return r.assign(in, d, in.Store, pc+1)
+	case flow.Branch:
+		d, err := r.eval(r.frame, in.X)
+		return move{kind: forkTest, pc: pc, odds: d}, err
+	case flow.Jump:
+		return move{pc: in.Target}, nil
+	case flow.Return:
+		d, err := r.give(in.X)
+		return move{kind: finish, odds: d}, err
+	case flow.Restart:
+		return move{kind: restart}, nil
+	case flow.Show:
+		return move{kind: observe, pc: pc + 1}, nil
+	case flow.Enter:
+		return r.summary(pc)
+	default:
+		panic(fmt.Sprint("unknown operation ", in.Op))
+	}
+}
+
+func (r *run) give(x *flow.Expr) (outcome.Dist, error) {
+	d, err := r.eval(r.frame, x)
+	if err != nil {
+		return d, err
+	}
+	if r.graph.Demand == nil {
+		return r.Forget(d)
+	}
+	return r.eachView(d, func(v val.Value) (outcome.Dist, error) { return r.pools.Release(r.known, v, r.borrowed), nil })
+}
+
+// expose makes a slot fit to be read more than once: a draw is made, and anonymous dice
+// are named.
+func (r *run) expose(pc, slot int) (move, error) {
+	v := r.slots[slot]
+	if outcome.IsDraw(v) {
+		return move{kind: forkStore, pc: pc, odds: r.Open(v), slot: slot}, nil
+	}
+	if !r.pools.HasAnonymous(v) {
+		return move{}, nil
+	}
+	inUse, err := r.forgetDead(&r.graph.Code[pc])
+	if err != nil {
+		return move{}, err
+	}
+	d, err := r.pools.Name(r.known, v, inUse)
+	if named, certain := d.Value(); certain && err == nil {
+		r.slots[slot] = named
+		return move{}, nil
+	}
+	return move{kind: forkStore, pc: pc, odds: d, slot: slot}, err
+}
+
+// assign stores d, as a draw if that looks better, and goes on at next.
+func (r *run) assign(in *flow.Instr, d outcome.Dist, store flow.Store, next int) (m move, err error) {
+	if store.Demand == nil {
+		d, err = r.Forget(d)
+	} else {
+		d, err = r.eachView(d, func(v val.Value) (outcome.Dist, error) {
+			return r.pools.Storable(r.known, v, store.Carried, store.Endless)
+		})
+	}
+	if err == nil && !d.IsCertain() && r.waits(in, d, store) {
+		var added bool
+		if d, added, err = r.Defer(d); added && !r.isFree(in) {
+			if r.waiting == nil {
+				r.waiting = map[*flow.Instr]int{}
+			}
+			r.waiting[in]++
+		}
+	}
+	return move{kind: forkStore, pc: next, odds: d, slot: store.Slot}, err
+}
+
+// waits reports whether to store a draw rather than make it. Draws keep a state from
+// splitting, but also from merging with others. So where there are other states, an
+// instruction may make only as many different draws as one of them has outcomes.
+func (r *run) waits(in *flow.Instr, d outcome.Dist, store flow.Store) bool {
+	if d.OnlyMoments() || r.collects(store.Slot) {
+		return true
+	}
+	return !store.Eager && r.canWait(d) && (r.isFree(in) || int64(r.waiting[in]) < d.Breadth())
+}
+
+// isFree reports whether no other state can come to an instruction.
+func (r *run) isFree(in *flow.Instr) bool { return r.isAlone() && in.While == nil }

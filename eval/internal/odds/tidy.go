@@ -1,0 +1,54 @@
+package odds
+
+import (
+	"slices"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds/explore"
+	"github.com/dice/dice/internal/core/table"
+)
+
+// tidy puts the results in lowest terms, unless their denominators count something: the
+// equally likely rolls of their dice.
+func (j *job) tidy(results []Result) error {
+	if len(results) == 0 {
+		return nil
+	}
+	main := j.form.Main
+	all, known := isCountable(main), map[*ir.Show]bool{}
+	for i, r := range results {
+		countable, ok := known[r.Show]
+		if !ok {
+			countable = all || isCountable(r.Show) && ir.Free(r.Show) == nil && slices.Contains(main.Body, ir.Stmt(r.Show))
+			known[r.Show] = countable
+		}
+		if r.Table == nil || countable {
+			continue
+		}
+		if reduced, err := table.Reduce(j.Budget, r.Table); err == nil {
+			results[i].Table = reduced
+		} else if !explore.Spent(err) { // any common denominator will do
+			return err
+		}
+	}
+	return nil
+}
+
+func isCountable(n ir.Node) bool {
+	countable := true
+	ir.Reach(n, func(n ir.Node) {
+		switch n := n.(type) {
+		case *ir.Loop:
+			countable = countable && ir.Contains[*ir.Show](n)
+		case *ir.If: // whose branches may roll different dice
+			for _, arm := range append(slices.Clip(n.Arms), ir.Arm{Body: n.Else}) {
+				countable = countable && !slices.ContainsFunc(arm.Body, func(s ir.Stmt) bool { return ir.TraitsOf(s)&ir.Rolls != 0 })
+			}
+		case *ir.Given:
+			countable = false
+		case *ir.Dice:
+			countable = countable && n.Burst == nil
+		}
+	})
+	return countable
+}
