@@ -84,7 +84,7 @@ func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptio
 	if err != nil {
 		return "", err
 	}
-	text, err := odds.Explain(ctx, p.ir.Main, p.oddsConfig(ctx, supplied, opts))
+	text, err := odds.Explain(ctx, p.ir, p.oddsConfig(ctx, supplied, opts))
 	if explore.Spent(err) {
 		return text, p.inexact(err, p.overBudget(err))
 	}
@@ -118,6 +118,7 @@ func (p *Program) oddsConfig(ctx context.Context, inputs Map, opts OddsOptions) 
 	return odds.Config{
 		Limits: p.limits,
 		Budget: work.New(ctx, p.limits.OddsWork, p.limits.OddsMemory, opts.Workers, progress),
+		Plans:  &p.plans,
 		Inputs: &supply{inputs},
 		Args:   p.args,
 		Depth:  opts.Depth,
@@ -127,7 +128,7 @@ func (p *Program) oddsConfig(ctx context.Context, inputs Map, opts OddsOptions) 
 
 // exactOdds returns the results that fit the budget and, if some did not, why.
 func (p *Program) exactOdds(ctx context.Context, inputs Map, opts OddsOptions) (results []*Odds, spent, err error) {
-	shown, err := odds.Run(ctx, p.ir.Main, p.oddsConfig(ctx, inputs, opts))
+	shown, err := odds.Run(ctx, p.ir, p.oddsConfig(ctx, inputs, opts))
 	if err != nil && !explore.Spent(err) {
 		return nil, nil, p.ir.Main.Error(err)
 	}

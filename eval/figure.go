@@ -96,8 +96,7 @@ func (f *figurer) compute(figure *ir.Figure, values []val.Value) (val.Value, ir.
 
 // estimate rolls the argument of a figure as a program of its own.
 func (f *figurer) estimate(figure *ir.Figure, values []val.Value, reason string) (val.Value, ir.Method, error) {
-	main := odds.Showing(figure.X, figure, values)
-	results, err := newProgram(&ir.Program{Main: main}, f.program.limits, nil).estimate(f, nil, OddsOptions{}, reason, &f.allowance)
+	results, err := newProgram(odds.Showing(figure.X, figure, values), f.program.limits, nil).estimate(f, nil, OddsOptions{}, reason, &f.allowance)
 	if err != nil {
 		return val.Value{}, ir.Estimated, err
 	}

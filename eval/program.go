@@ -6,6 +6,7 @@ import (
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds"
 	"github.com/dice/dice/eval/internal/roll"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
@@ -25,6 +26,7 @@ type compiled struct {
 	notes   []ast.Diagnostic
 	code    *roll.Code
 	figures sync.Map // a *figureCache for each *ir.Figure that has been rolled
+	plans   odds.Plans
 }
 
 func newProgram(resolved *ir.Program, limits *rule.Limits, notes []ast.Diagnostic) *Program {

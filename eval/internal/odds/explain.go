@@ -18,10 +18,10 @@ import (
 
 // Explain finds the odds of a top level, and describes what each stage made of it. If
 // that fails, it still describes as much as it can.
-func Explain(ctx context.Context, main *ir.Func, config Config) (string, error) {
-	j := job{Config: config, ctx: ctx, main: main, profile: new(explore.Profile)}
+func Explain(ctx context.Context, program *ir.Program, config Config) (string, error) {
+	j := job{Config: config, ctx: ctx, program: program, profile: new(explore.Profile)}
 	_, err := j.run()
-	if j.graphs == nil {
+	if j.plan == nil {
 		return "", err
 	}
 	x := explanation{costs: j.profile.Costs}

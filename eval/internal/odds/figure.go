@@ -32,7 +32,7 @@ func (f *Figurer) Figure(x *ir.Figure, values []val.Value) (val.Value, ir.Method
 		return v, ir.Exact, err
 	}
 	var shown []explore.Shown
-	f.main, f.last = Showing(x, x, values), nil
+	f.program, f.last = Showing(x, x, values), nil
 	f.Budget.Release(f.Budget.Held())
 	err := f.untilUnsurprised(func() (_ outcome.Obstacle, err error) {
 		var end outcome.Dist
@@ -60,14 +60,14 @@ func (f *Figurer) askLast(x *ir.Figure, values []val.Value) (_ val.Value, ok boo
 	return f.last.Figure(x.At, bound)
 }
 
-// Showing returns a top level that shows a figure, or its argument, given the values of
+// Showing returns a program that shows a figure, or its argument, given the values of
 // ir.Free(figure).
-func Showing(x ir.Expr, figure *ir.Figure, values []val.Value) *ir.Func {
+func Showing(x ir.Expr, figure *ir.Figure, values []val.Value) *ir.Program {
 	at := figure.At
 	main := &ir.Func{At: at}
 	for i, v := range ir.Free(figure) {
 		main.Body = append(main.Body, &ir.Assign{At: at, Var: v, X: &ir.Const{At: at, Value: values[i]}})
 	}
 	main.Body = append(main.Body, &ir.Show{At: at, Label: &ir.Const{At: at, Value: val.Text("")}, X: x})
-	return main
+	return &ir.Program{Main: main}
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds/explore"
 	"github.com/dice/dice/eval/internal/odds/flow"
-	"github.com/dice/dice/eval/internal/odds/normal"
 	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/table"
@@ -26,7 +25,8 @@ import (
 type Config struct {
 	Limits *rule.Limits
 	Budget *work.Budget
-	Inputs ir.Inputs   // may be nil
+	Plans  *Plans // of the program, or nil
+	Inputs ir.Inputs
 	Args   []val.Value // of a call by the host
 	// Depth, if not nil, is how many extra rolls of an explosion are followed.
 	Depth *int
@@ -45,19 +45,17 @@ type Result struct {
 type job struct {
 	Config
 	ctx     context.Context
-	main    *ir.Func
+	program *ir.Program
 	varied  map[*rule.Func]bool
 	profile *explore.Profile
 	rolled  error // by the probe
-
-	form   *normal.Program
-	graphs []*flow.Graph
+	*plan
 }
 
 // Run returns the odds of each result of a top level. If the budget ran out, the error
 // says so, and the results are those that were reached.
-func Run(ctx context.Context, main *ir.Func, config Config) ([]Result, error) {
-	j := job{Config: config, ctx: ctx, main: main}
+func Run(ctx context.Context, program *ir.Program, config Config) ([]Result, error) {
+	j := job{Config: config, ctx: ctx, program: program}
 	return j.run()
 }
 
@@ -83,7 +81,7 @@ func (j *job) run() (results []Result, err error) {
 // a host's function gives what was not expected of it.
 func (j *job) untilUnsurprised(attempt func() (outcome.Obstacle, error)) error {
 	for j.varied = map[*rule.Func]bool{}; ; {
-		if err := j.build(); err != nil {
+		if err := j.prepare(); err != nil {
 			return err
 		}
 		obstacle, err := attempt()
@@ -92,14 +90,6 @@ func (j *job) untilUnsurprised(attempt func() (outcome.Obstacle, error)) error {
 		}
 		j.varied[obstacle.(explore.Surprise).Fn] = true
 	}
-}
-
-func (j *job) build() (err error) {
-	j.form, err = normal.Form(j.main, normal.Config{Limits: j.Limits, Budget: j.Budget, Inputs: j.Inputs, Args: j.Args, Varied: j.varied})
-	if err == nil {
-		j.graphs, err = flow.Results(j.Budget, j.form)
-	}
-	return err
 }
 
 // firstPrecision leaves about a ninth of what a result may, so that a few explosions or

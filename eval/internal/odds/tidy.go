@@ -11,18 +11,8 @@ import (
 // tidy puts the results in lowest terms, unless their denominators count something: the
 // equally likely rolls of their dice.
 func (j *job) tidy(results []Result) error {
-	if len(results) == 0 {
-		return nil
-	}
-	main := j.form.Main
-	all, known := isCountable(main), map[*ir.Show]bool{}
 	for i, r := range results {
-		countable, ok := known[r.Show]
-		if !ok {
-			countable = all || isCountable(r.Show) && ir.Free(r.Show) == nil && slices.Contains(main.Body, ir.Stmt(r.Show))
-			known[r.Show] = countable
-		}
-		if r.Table == nil || countable {
+		if r.Table == nil || j.countable[r.Show] {
 			continue
 		}
 		if reduced, err := table.Reduce(j.Budget, r.Table); err == nil {
@@ -32,6 +22,25 @@ func (j *job) tidy(results []Result) error {
 		}
 	}
 	return nil
+}
+
+// countableShows returns the shows whose denominators count something.
+func countableShows(main *ir.Func) map[*ir.Show]bool {
+	shows := map[*ir.Show]bool{}
+	if isCountable(main) {
+		ir.Walk(main, func(n ir.Node) {
+			if show, ok := n.(*ir.Show); ok {
+				shows[show] = true
+			}
+		})
+		return shows
+	}
+	for _, s := range main.Body {
+		if show, ok := s.(*ir.Show); ok {
+			shows[show] = isCountable(show) && ir.Free(show) == nil
+		}
+	}
+	return shows
 }
 
 func isCountable(n ir.Node) bool {

@@ -58,17 +58,16 @@ type Explorer struct {
 
 // A note is what has been found about one graph, expression or summary.
 type note struct {
-	memo    outcome.Memo[outcome.Dist]
 	met     bool
 	settled bool // an expression that may roll was certain last time
+	inPlace bool // a summary is of no use
+	endless bool // the states of a loop were searched in vain for an end
 
+	memo    outcome.Memo[outcome.Dist]
 	images  outcome.Memo[outcome.Dist] // of pools under an expression's lambdas
 	figures outcome.Memo[figure]
 	calls   outcome.Memo[*activation]
-
 	effects outcome.Memo[effect]
-	inPlace bool // a summary is of no use
-	endless bool // the states of a loop were searched in vain for an end
 }
 
 // New returns an Explorer.

@@ -26,22 +26,26 @@ func (f *Facts) Harmless(x ir.Expr) bool {
 func (f *Facts) find(x ir.Expr) finding {
 	if read, ok := x.(*ir.Read); ok {
 		fact := f.Var(read.Var)
-		return finding{fact.without(Unset), !fact.May(Unset)}
+		return finding{Fact: fact.without(Unset), safe: !fact.May(Unset)}
 	}
-	found, ok := f.exprs[x]
-	if !ok {
-		found.Fact, found.safe = f.derive(x)
+	if known, ok := x.(*ir.Const); ok && known.Value.Bytes() == 0 {
+		return finding{Fact: OfValue(known.Value), safe: true}
+	}
+	found := f.exprs[x]
+	if found == nil {
+		found = new(finding)
 		f.exprs[x] = found
 	}
-	return found
+	if found.pass != f.pass {
+		found.Fact, found.safe = f.derive(x)
+		found.pass = f.pass
+	}
+	return *found
 }
 
 func (f *Facts) derive(x ir.Expr) (_ Fact, safe bool) {
 	switch x := x.(type) {
 	case *ir.Const:
-		if x.Value.Bytes() == 0 {
-			return OfValue(x.Value), true
-		}
 		if _, ok := f.values[x.Value]; !ok {
 			f.values[x.Value] = OfValue(x.Value)
 		}

@@ -19,9 +19,10 @@ import (
 // Facts is what holds in one program.
 type Facts struct {
 	vars   map[*ir.Var]*variable
-	exprs  map[ir.Expr]finding
+	exprs  map[ir.Expr]*finding
 	values map[val.Value]Fact
 	varied map[*rule.Func]bool
+	pass   int // the number of the latest, from 1
 }
 
 type variable struct {
@@ -32,6 +33,7 @@ type variable struct {
 type finding struct {
 	Fact
 	safe bool
+	pass int // in which it was found
 }
 
 const (
@@ -44,10 +46,10 @@ const (
 // function to give numbers unless it is one of those that are varied, so whoever
 // calls one must see that it does: see [Facts.Expects].
 func Infer(b *work.Budget, main *ir.Func, varied map[*rule.Func]bool) (*Facts, error) {
-	f := &Facts{vars: map[*ir.Var]*variable{}, exprs: map[ir.Expr]finding{}, values: map[val.Value]Fact{}, varied: varied}
-	for number := 1; ; number++ {
-		clear(f.exprs)
-		p := pass{Facts: f, number: number, entered: map[*ir.Func]bool{}, result: main.Result}
+	f := &Facts{vars: map[*ir.Var]*variable{}, exprs: map[ir.Expr]*finding{}, values: map[val.Value]Fact{}, varied: varied}
+	for {
+		f.pass++
+		p := pass{Facts: f, entered: map[*ir.Func]bool{}, result: main.Result}
 		p.visit(main)
 		if err := b.Spend(p.work); err != nil || !p.grew {
 			return f, err
@@ -63,7 +65,6 @@ func (f *Facts) Expects(fn *rule.Func, v val.Value) bool {
 // A pass goes once through the program, operands first.
 type pass struct {
 	*Facts
-	number  int
 	entered map[*ir.Func]bool
 	result  *ir.Var // of the function or block that it is in
 	grew    bool
@@ -80,8 +81,8 @@ func (p *pass) assign(v *ir.Var, f Fact) {
 	if p.work += nodeWork * int64(len(joined.Members)); joined.equal(old.Fact) {
 		return
 	}
-	if old.grewIn != p.number {
-		old.grewIn, old.growths = p.number, old.growths+1
+	if old.grewIn != p.pass {
+		old.grewIn, old.growths = p.pass, old.growths+1
 	}
 	if old.growths > patience {
 		joined = old.merge(f, interval.Interval.Widen)

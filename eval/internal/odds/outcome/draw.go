@@ -63,10 +63,9 @@ func (a *Algebra) Defer(d Dist) (handle Dist, added bool, err error) {
 		return d, false, err
 	}
 	recipe := a.recipe(d.r)
-	i := a.draws.keys.Find(recipe...)
-	if added = i < 0; added {
-		i, err = a.draws.Len(), a.draws.Add(a.Meter, recipe, d)
-	}
+	before := a.draws.Len()
+	i, err := a.draws.Number(a.Meter, recipe, d)
+	added = i == before
 	if err == nil {
 		err = a.Meter.Step(10 + 4*int64(len(recipe)))
 	}

@@ -6,7 +6,9 @@ import (
 )
 
 // A Memo remembers things by the values that they depend on. The zero Memo is empty.
-type Memo[T any] struct {
+type Memo[T any] struct{ *entries[T] }
+
+type entries[T any] struct {
 	keys         val.Index
 	items        []T
 	hits, misses int
@@ -14,17 +16,24 @@ type Memo[T any] struct {
 
 // Find returns what was added under a key.
 func (m *Memo[T]) Find(meter *rule.Meter, key []val.Value) (item T, found bool, err error) {
-	if i := m.keys.Find(key...); i >= 0 {
+	if i := m.find(key); i >= 0 {
 		m.hits++
 		item, found = m.items[i], true
-	} else {
+	} else if m.entries != nil {
 		m.misses++
 	}
 	return item, found, meter.Step(2 + int64(len(key))/2)
 }
 
+func (m *Memo[T]) find(key []val.Value) int {
+	if m.entries == nil {
+		return -1
+	}
+	return m.keys.Find(key...)
+}
+
 // Has reports whether something was added under a key.
-func (m *Memo[T]) Has(key []val.Value) bool { return m.keys.Find(key...) >= 0 }
+func (m *Memo[T]) Has(key []val.Value) bool { return m.find(key) >= 0 }
 
 // Add remembers an item, unless there is one under its key. It holds the memory of the
 // key, but not of the item.
@@ -35,6 +44,9 @@ func (m *Memo[T]) Add(meter *rule.Meter, key []val.Value, item T) error {
 
 // Number is Add, and returns the number of the item that is now under the key.
 func (m *Memo[T]) Number(meter *rule.Meter, key []val.Value, item T) (int, error) {
+	if m.entries == nil {
+		m.entries = new(entries[T])
+	}
 	i, added := m.keys.Add(key...)
 	if !added {
 		return i, meter.Step(2 + int64(len(key))/2)
@@ -47,7 +59,12 @@ func (m *Memo[T]) Number(meter *rule.Meter, key []val.Value, item T) (int, error
 }
 
 // Len returns the number of items.
-func (m *Memo[T]) Len() int { return len(m.items) }
+func (m *Memo[T]) Len() int {
+	if m.entries == nil {
+		return 0
+	}
+	return len(m.items)
+}
 
 // At returns the items in the order in which they were added, from 0.
 func (m *Memo[T]) At(i int) T { return m.items[i] }
@@ -55,7 +72,7 @@ func (m *Memo[T]) At(i int) T { return m.items[i] }
 // IsUseless reports whether the memo has had many misses and few hits.
 func (m *Memo[T]) IsUseless() bool {
 	const trial = 512
-	return m.misses > trial && m.hits < m.misses/8
+	return m.entries != nil && m.misses > trial && m.hits < m.misses/8
 }
 
 // A Stack is scratch space for keys, frames and operands.
