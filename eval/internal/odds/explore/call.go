@@ -22,8 +22,8 @@ type call struct {
 }
 
 func (e *Explorer) call(f *frame, x *flow.Expr, node *ir.Call) (outcome.Dist, error) {
-	var few [4]outcome.Dist
-	args, stop, err := e.evalOperands(f, x, few[:0])
+	args := room(new([4]outcome.Dist), x)
+	stop, err := e.evalOperands(f, x, args)
 	for i := 0; i < len(args) && err == nil && !stop.Stopped(); i++ {
 		if args[i], err = e.argument(f, x.Callee, i, args[i]); args[i].Stopped() {
 			stop = args[i]

@@ -14,7 +14,8 @@ import (
 )
 
 func (e *Explorer) dice(f *frame, x *flow.Expr, node *ir.Dice) (outcome.Dist, error) {
-	operands, stop, err := e.evalOperands(f, x, make([]outcome.Dist, 0, len(x.Operands)))
+	operands := room(new([4]outcome.Dist), x)
+	stop, err := e.evalOperands(f, x, operands)
 	if err != nil || stop.Stopped() {
 		return stop, err
 	}

@@ -21,6 +21,12 @@ type frame struct {
 // eval returns the distribution of an expression. One that rolls is remembered from its
 // second evaluation on: most code of a top level runs once, and its tables may be large.
 func (e *Explorer) eval(f *frame, x *flow.Expr) (outcome.Dist, error) {
+	switch node := x.Node.(type) {
+	case *ir.Const:
+		return outcome.Certain(node.Value), nil
+	case *ir.Read:
+		return e.read(f, x, node)
+	}
 	if !x.Rolls || x.Callee != nil { // a graph has a memo of its own
 		return e.compute(f, x)
 	}
@@ -49,18 +55,22 @@ func (e *Explorer) fillKey(key []val.Value, f *frame, x *flow.Expr) {
 	key[len(x.Uses)], key[len(x.Uses)+1] = val.Int(int64(known)), e.fuel(x.Traits)
 }
 
+func (e *Explorer) read(f *frame, x *flow.Expr, node *ir.Read) (d outcome.Dist, _ error) {
+	switch {
+	case x.Discards:
+		return d, nil
+	case f.slots[x.Slot] == ir.Unset:
+		return d, node.TooEarly()
+	}
+	return e.Open(f.slots[x.Slot]), nil
+}
+
+// compute is eval for an expression that has parts.
 func (e *Explorer) compute(f *frame, x *flow.Expr) (d outcome.Dist, err error) {
 	if x.Discards {
 		return e.discard(f, x)
 	}
 	switch node := x.Node.(type) {
-	case *ir.Const:
-		return outcome.Certain(node.Value), nil
-	case *ir.Read:
-		if f.slots[x.Slot] == ir.Unset {
-			return d, node.TooEarly()
-		}
-		return e.Open(f.slots[x.Slot]), nil
 	case *ir.Input:
 		return d, node.Missing()
 	case *ir.Total:
@@ -155,25 +165,31 @@ func (e *Explorer) logic(f *frame, x *flow.Expr, node *ir.Logic) (outcome.Dist, 
 	return d, nil
 }
 
-// evalOperands appends the distribution of each operand of x. If one of them stops,
-// nothing after it is on a path that was followed, and it is returned as stop.
-func (e *Explorer) evalOperands(f *frame, x *flow.Expr, dists []outcome.Dist) (_ []outcome.Dist, stop outcome.Dist, _ error) {
-	for _, operand := range x.Operands {
-		d, err := e.eval(f, operand)
-		if err != nil || d.Stopped() {
-			return nil, d, err
+// evalOperands sets dists to those of the operands of x. If one of them stops, nothing
+// after it is on a path that was followed, and it is returned as stop.
+func (e *Explorer) evalOperands(f *frame, x *flow.Expr, dists []outcome.Dist) (stop outcome.Dist, err error) {
+	for i, operand := range x.Operands {
+		if dists[i], err = e.eval(f, operand); err != nil || dists[i].Stopped() {
+			return dists[i], err
 		}
-		dists = append(dists, d)
 	}
-	return dists, stop, nil
+	return stop, nil
+}
+
+// room returns a place for each operand of x, on the stack if they are few.
+func room(few *[4]outcome.Dist, x *flow.Expr) []outcome.Dist {
+	if len(x.Operands) > len(few) {
+		return make([]outcome.Dist, len(x.Operands))
+	}
+	return few[:len(x.Operands)]
 }
 
 // operands calls next for each combination of the outcomes of the operands of x, as far
 // as it can tell them apart.
 func (e *Explorer) operands(f *frame, x *flow.Expr, next func([]val.Value) (outcome.Dist, error)) (outcome.Dist, error) {
-	var few [4]outcome.Dist
-	dists, stop, err := e.evalOperands(f, x, few[:0])
-	for i := 0; i < len(dists) && err == nil; i++ {
+	dists := room(new([4]outcome.Dist), x)
+	stop, err := e.evalOperands(f, x, dists)
+	for i := 0; i < len(dists) && err == nil && !stop.Stopped(); i++ {
 		if d := dists[i]; d.OnlyMoments() { // for a member of a tuple
 			dists[i], _, err = e.Defer(d)
 		} else if demand := x.Operands[i].Demand; demand.Is(flow.Window) {

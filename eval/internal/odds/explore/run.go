@@ -75,7 +75,8 @@ func (r *run) hold(bytes int64) error {
 }
 
 func (r *run) from(pc int) (outcome.Dist, error) {
-	pc, m, err := r.advance(pc, true)
+	var m move
+	pc, err := r.advance(pc, true, &m)
 	switch {
 	case err != nil || m.kind == finish:
 		return m.odds, err
@@ -106,31 +107,35 @@ func (r *run) begin(pc int, m *move) error {
 	return r.branchOut(0, pc, m)
 }
 
-// advance takes steps up to a move that needs a node, and returns that and its place. It
-// returns goOn where states are likely to meet, unless it is only just starting.
-func (r *run) advance(pc int, starting bool) (int, move, error) {
+// advance takes steps up to a move that needs a node, sets m to that, and returns its place.
+// The move is goOn where states are likely to meet, unless it is only just starting.
+func (r *run) advance(pc int, starting bool, m *move) (int, error) {
 	var watch watch
 	for ; ; starting = false {
 		if !starting && r.hasChain() && r.mayFork(pc) {
-			return pc, move{}, nil
+			*m = move{}
+			return pc, nil
 		}
-		m, err := r.step(pc)
-		if err != nil {
-			return pc, m, err
-		}
-		switch v, certain := m.odds.Value(); {
-		case m.kind == goOn && m.pc <= pc:
-			err = r.turn(&watch, pc)
+		err := r.step(pc, m)
+		switch {
+		case err != nil:
+			return pc, err
+		case m.kind == goOn && m.pc > pc:
+			pc = m.pc
+			continue
 		case m.kind == goOn:
-		case m.kind == finish || m.kind == restart || m.kind == observe && r.hasChain() || !certain:
-			return pc, m, nil
+			err = r.turn(&watch, pc)
+		case m.kind == finish || m.kind == restart || m.kind == observe && r.hasChain() || !m.odds.IsCertain():
+			return pc, nil
 		case m.kind == observe:
 			err = r.observe(-1, &r.graph.Code[pc])
 		default:
-			m.pc, err = r.take(&m, v)
+			only, _ := m.odds.Value()
+			m.pc, err = r.take(m, only)
 		}
 		if err != nil || r.isBlocked() {
-			return pc, move{kind: finish}, placed(r.graph.Code[pc].At, err)
+			*m = move{kind: finish}
+			return pc, placed(r.graph.Code[pc].At, err)
 		}
 		pc = m.pc
 	}
@@ -163,7 +168,8 @@ func (r *run) expandNext() error {
 		return r.expandPaying(node)
 	}
 	start := r.restore(row)
-	pc, m, err := r.advance(start, true)
+	var m move
+	pc, err := r.advance(start, true, &m)
 	if err != nil {
 		return err
 	}
@@ -188,7 +194,8 @@ const narrowFork = 4
 
 // follow returns the node that the present state leads to from pc.
 func (r *run) follow(pc int) (int32, error) {
-	pc, m, err := r.advance(pc, false)
+	var m move
+	pc, err := r.advance(pc, false, &m)
 	if err != nil {
 		return 0, err
 	}

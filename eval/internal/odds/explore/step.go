@@ -39,10 +39,7 @@ func (r *run) take(m *move, v val.Value) (int, error) {
 		r.slots[m.slot] = v
 		return m.pc, nil
 	case forkTest:
-		if v == val.Bool(true) {
-			return m.pc + 1, nil
-		}
-		return r.graph.Code[m.pc].Target, nil
+		return r.decide(m.pc, v), nil
 	case forkLearn:
 		return m.pc, r.learn(&r.graph.Code[m.pc], m.inquiry, int(n))
 	case forkLeave:
@@ -63,20 +60,20 @@ func (r *run) learn(in *flow.Instr, q *unseen.Inquiry, row int) (err error) {
 
 // step works out the move at pc. Unless that is goOn, the state is left as it was, or as
 // good as.
-func (r *run) step(pc int) (m move, err error) {
+func (r *run) step(pc int, m *move) (err error) {
 	if r.hasLeft(pc) {
 		m.kind = finish
 		m.odds, err = r.leave(pc)
 	} else {
-		m, err = r.execute(pc)
+		err = r.execute(pc, m)
 	}
-	if err == nil && m.odds.Stopped() {
-		m, err = r.stopped(pc, m.odds)
+	if err == nil && m.kind != goOn && m.odds.Stopped() {
+		*m, err = r.stopped(pc, m.odds)
 	}
 	if err != nil {
-		return m, placed(r.graph.Code[pc].At, err)
+		return placed(r.graph.Code[pc].At, err)
 	}
-	return m, nil
+	return nil
 }
 
 // stopped returns the move where there is no outcome to go on with. A need becomes a
@@ -94,49 +91,66 @@ func (r *run) stopped(pc int, d outcome.Dist) (move, error) {
 	return move{kind: finish, odds: d}, nil
 }
 
-func (r *run) execute(pc int) (m move, err error) {
+func (r *run) execute(pc int, m *move) (err error) {
 	in, steps := &r.graph.Code[pc], int64(1)
 	r.config.Profile.turnTo(in, r.Budget)
 	if in.X != nil {
 		steps += in.X.Cost
 	}
 	if err := r.Meter.Step(steps); err != nil {
-		return m, err
+		return err
 	}
 	for _, slot := range in.Shared {
-		if r.slots[slot].Kind() == val.KindHandle {
-			if m, err = r.expose(pc, slot); m.kind != goOn || err != nil {
-				return m, err
+		if _, handle := r.slots[slot].Handle(); handle {
+			if *m, err = r.expose(pc, slot); m.kind != goOn || err != nil {
+				return err
 			}
 		}
 	}
+	m.kind, m.pc = goOn, pc+1
 	switch in.Op {
 	case flow.Assign:
-		d, err := r.eval(r.frame, in.X)
-		if err != nil {
-			return m, err
-		}
+		m.odds, err = r.eval(r.frame, in.X)
 		if in.X.Rolls {
-			r.note(in.X.ID).settled = d.IsCertain()
+			r.note(in.X.ID).settled = m.odds.IsCertain()
 		}
-		return r.assign(in, d, in.Store, pc+1)
+		if v, certain := m.odds.Value(); certain && v.Kind() != val.KindHandle {
+			r.slots[in.Store.Slot] = v
+		} else if err == nil {
+			*m, err = r.assign(in, m.odds, in.Store, pc+1)
+		}
 	case flow.Branch:
-		d, err := r.eval(r.frame, in.X)
-		return move{kind: forkTest, pc: pc, odds: d}, err
+		m.odds, err = r.eval(r.frame, in.X)
+		if v, certain := m.odds.Value(); certain {
+			m.pc = r.decide(pc, v)
+		} else {
+			m.kind, m.pc = forkTest, pc
+		}
 	case flow.Jump:
-		return move{pc: in.Target}, nil
+		m.pc = in.Target
 	case flow.Return:
-		d, err := r.give(in.X)
-		return move{kind: finish, odds: d}, err
+		m.kind = finish
+		m.odds, err = r.give(in.X)
 	case flow.Restart:
-		return move{kind: restart}, nil
+		*m = move{kind: restart}
 	case flow.Show:
-		return move{kind: observe, pc: pc + 1}, nil
+		*m = move{kind: observe, pc: pc + 1}
 	case flow.Enter:
-		return r.summary(pc)
+		if in.Summary != nil {
+			*m, err = r.summary(pc)
+		}
 	default:
 		panic(fmt.Sprint("unknown operation ", in.Op))
 	}
+	return err
+}
+
+// decide returns where the branch at pc goes.
+func (r *run) decide(pc int, condition val.Value) int {
+	if holds, _ := condition.Bool(); holds {
+		return pc + 1
+	}
+	return r.graph.Code[pc].Target
 }
 
 func (r *run) give(x *flow.Expr) (outcome.Dist, error) {

@@ -78,7 +78,7 @@ func (r *run) summary(pc int) (move, error) {
 	in, inPlace := &r.graph.Code[pc], move{pc: pc + 1}
 	s := in.Summary
 	if !r.applies(in) {
-		if s != nil && s.Rewards != nil { // which are worth a fork
+		if s.Rewards != nil { // which are worth a fork
 			if i := slices.IndexFunc(s.Reads, func(slot int) bool { return outcome.IsDraw(r.slots[slot]) }); i >= 0 {
 				return r.expose(pc, s.Reads[i])
 			}

@@ -153,7 +153,7 @@ func (a *Algebra) Each(dists []Dist, next func([]val.Value) (Dist, error)) (Dist
 	if err := a.Afford(ways); err != nil {
 		return Dist{}, err
 	}
-	return a.eachOpen(dists, open, values, next)
+	return a.eachOpen(slices.Clone(dists), open, values, next) // so that dists can be on the stack
 }
 
 func (a *Algebra) eachOpen(dists []Dist, open []int, values []val.Value, next func([]val.Value) (Dist, error)) (Dist, error) {
