@@ -50,7 +50,7 @@ func opposed(x *ir.Fold, f *facts.Facts) (a, b *ir.Read) {
 	if n < len(x.Steps) && x.Steps[n].Op.IsComparison() {
 		terms = summands(terms, x.Steps[n].X, true)
 	}
-	if !allNumeric(terms, f) {
+	if !slices.ContainsFunc(terms, func(t summand) bool { return ir.VariableOf(t.x) != nil }) || !allNumeric(terms, f) {
 		return nil, nil
 	}
 	terms = slices.DeleteFunc(terms, func(t summand) bool { return f.Of(t.x).Bounds().IsBounded() })
