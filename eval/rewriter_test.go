@@ -25,7 +25,7 @@ const (
 	unreadCounter rewrite = "add a counter that nothing reads"
 )
 
-var rewrites = []rewrite{swap, mirror, defaultInput, suppliedInput, nameWithLet, wrapInDef, unreadMember, unreadCounter}
+var rewrites = []rewrite{swap, mirror, defaultInput, suppliedInput, nameWithLet, unreadMember, wrapInDef, unreadCounter}
 
 // A change is one rewrite at one place.
 type change struct {

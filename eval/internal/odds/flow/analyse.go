@@ -121,7 +121,9 @@ func (b *builder) beforeAssign(pc int, after []Need) []Need {
 		return mergeNeeds(after, reads, onBoth)
 	}
 	after = slices.DeleteFunc(slices.Clone(after), func(n Need) bool { return n.Slot == slot })
-	if !adds {
+	// The old value takes its lowering along, unless that cancels against another's.
+	cancels := func(read *ir.Read) bool { return read.Var == v && b.groups.reads[read] }
+	if !adds || ir.ContainsFunc(b.sources[pc], cancels) {
 		b.groups.separate(after, b.Vars, v)
 	} else if d.Kind == Difference {
 		i := slices.IndexFunc(reads, func(n Need) bool { return n.Slot == slot })
