@@ -135,7 +135,7 @@ func (p *Program) exactOdds(ctx context.Context, inputs Map, opts OddsOptions) (
 	results = make([]*Odds, len(shown))
 	for i, s := range shown {
 		if s.Table != nil {
-			results[i] = &Odds{label: s.Label, method: Method(s.Method), table: s.Table, rounded: s.Rounded}
+			results[i] = &Odds{label: s.Label, method: Method(s.Method), table: s.Table, rounded: s.Rounded, known: s.Statistics}
 		}
 	}
 	return results, err, nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds"
 	"github.com/dice/dice/internal/core/dist"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
@@ -48,7 +49,8 @@ type Odds struct {
 	table    *table.Table
 	order    []int // of the outcomes, where that is not the table's
 	estimate Estimate
-	rounded  bool // the outcomes are approximate figures
+	known    odds.Statistics // of truncated odds
+	rounded  bool            // the outcomes are approximate figures
 }
 
 // An Estimate says how estimated odds were made.
@@ -142,6 +144,31 @@ func (o *Odds) Dist() (d prob.Dist, ok bool) {
 		t = table.New(t.Values(), t.Weights(), t.Mass())
 	}
 	return prob.Dist(dist.Of(t)), true
+}
+
+// Moments returns the exact mean and variance of a result that is a number, if they are
+// known. They often are for truncated odds, and then count the paths that were not
+// followed, as those of [Odds.Dist] do not.
+func (o *Odds) Moments() (mean, variance *big.Rat, ok bool) {
+	if d, numeric := o.Dist(); numeric && o.method == Exact {
+		return d.Mean(), d.Variance(), true
+	}
+	if o.known.Mean == nil {
+		return nil, nil, false
+	}
+	return new(big.Rat).Set(o.known.Mean), new(big.Rat).Set(o.known.Variance), true
+}
+
+// Least returns the least number that a result can be, if that is known. For truncated
+// odds it may be one that they do not list.
+func (o *Odds) Least() (least Value, ok bool) {
+	switch {
+	case o.method == Exact && o.Len() > 0 && o.table.Numeric():
+		return Value{v: o.table.Values()[0]}, true
+	case o.known.Least != nil:
+		return Value{v: *o.known.Least}, true
+	}
+	return least, false
 }
 
 // Text returns an outcome as it prints. That is v.String(), unless the result is

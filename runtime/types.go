@@ -12,7 +12,7 @@
 //   - [Output]: Label, Value, Method, MarshalJSON(), Text()
 //   - [Term]: Text, Label, File, Start, End, Output, Faces, MarshalJSON(), String()
 //   - [Face]: Value, Rolled, Dropped, Rerolled, Exploded, MarshalJSON(), String()
-//   - [Odds]: All(), Denominator(), Dist(), Estimate(), Label(), LabelParts(), Len(), Method(), Outcome(), P(), Remaining(), Text()
+//   - [Odds]: All(), Denominator(), Dist(), Estimate(), Label(), LabelParts(), Least(), Len(), Method(), Moments(), Outcome(), P(), Remaining(), Text()
 //   - [OddsOptions]: Estimate, Samples, Seed, Depth, Workers, Progress
 //   - [Method]: String()
 //   - [Estimate]: Samples, Seed, Margin, Reason
@@ -256,6 +256,11 @@ type Face = eval.Face
 // own has its source as the base, and a setting for each variable of the loops
 // around it, outermost first. Any other label is all base.
 //
+//	func (o *Odds) Least() (least Value, ok bool)
+//
+// Least returns the least number that a result can be, if that is known. For truncated
+// odds it may be one that they do not list.
+//
 //	func (o *Odds) Len() int
 //
 // Len returns the number of outcomes. None has weight 0.
@@ -263,6 +268,12 @@ type Face = eval.Face
 //	func (o *Odds) Method() Method
 //
 // Method returns how the odds were found.
+//
+//	func (o *Odds) Moments() (mean, variance *big.Rat, ok bool)
+//
+// Moments returns the exact mean and variance of a result that is a number, if they are
+// known. They often are for truncated odds, and then count the paths that were not
+// followed, as those of Odds.Dist do not.
 //
 //	func (o *Odds) Outcome(i int) (v Value, weight *big.Int)
 //

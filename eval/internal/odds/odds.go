@@ -39,6 +39,7 @@ type Config struct {
 type Result struct {
 	explore.Shown
 	Method ir.Method
+	Statistics
 }
 
 // A job finds the odds of one top level.
@@ -74,7 +75,7 @@ func (j *job) run() (results []Result, err error) {
 	if err != nil && !explore.Spent(err) {
 		return nil, err
 	}
-	return results, cmp.Or(j.tidy(results), err)
+	return results, cmp.Or(j.tidy(results), j.describe(results), err)
 }
 
 // untilUnsurprised builds the graphs and calls attempt, and does both again for as long as
@@ -99,7 +100,7 @@ const firstPrecision = 43
 func (j *job) explorerConfig() explore.Config {
 	return explore.Config{
 		Limits: j.Limits, Budget: j.Budget, Facts: j.form.Facts, Precision: firstPrecision,
-		Depth: j.Depth, Probe: j.probe, Profile: j.profile,
+		Depth: j.Depth, Probe: j.probe, Profile: j.profile, Endless: map[ir.Node]bool{},
 	}
 }
 

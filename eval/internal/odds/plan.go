@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds/facts"
 	"github.com/dice/dice/eval/internal/odds/flow"
 	"github.com/dice/dice/eval/internal/odds/normal"
 	"github.com/dice/dice/internal/core/val"
@@ -15,7 +16,8 @@ import (
 type plan struct {
 	form      *normal.Program
 	graphs    []*flow.Graph
-	countable map[*ir.Show]bool // see tidy
+	countable map[*ir.Show]bool      // see tidy
+	shown     map[ir.Expr]facts.Fact // of the results with each label
 
 	key         []val.Value
 	work, bytes int64 // of making it
@@ -52,7 +54,7 @@ func (j *job) prepare() error {
 	if err != nil {
 		return err
 	}
-	j.plan = &plan{form, graphs, countableShows(form.Main), key, j.Budget.Spent() - spent, j.Budget.Held() - held}
+	j.plan = &plan{form, graphs, countableShows(form.Main), shownFacts(form), key, j.Budget.Spent() - spent, j.Budget.Held() - held}
 	if keeps && j.bytes+val.RowBytes(key) <= largestKept {
 		j.Plans.last.Store(j.plan)
 	}

@@ -72,6 +72,25 @@ func (b *Budget) Afford(units int64) error {
 	return nil
 }
 
+// Restrict allows at most so much more work, until restore is called.
+func (b *Budget) Restrict(units int64) (restore func()) {
+	if b == nil {
+		return func() {}
+	}
+	limit := b.limit
+	b.limit = b.spent + min(units, limit-b.spent)
+	b.nextCheck = min(b.nextCheck, b.limit)
+	return func() { b.limit = limit }
+}
+
+// Left returns the work that may still be charged.
+func (b *Budget) Left() int64 {
+	if b == nil {
+		return math.MaxInt64
+	}
+	return b.limit - b.spent
+}
+
 // Fits returns ErrMemory if so many bytes, on top of those held, would pass the
 // limit. Call it before allocating scratch space or a result.
 func (b *Budget) Fits(bytes int64) error {

@@ -38,6 +38,8 @@ type Config struct {
 	// Probe is called from wherever the work might go on for ever. Its error ends the work.
 	Probe   func() error
 	Profile *Profile // may be nil
+	// Endless gathers the code whose states have been searched in vain for an end.
+	Endless map[ir.Node]bool
 }
 
 // An Explorer runs the graphs of one program on one goroutine, and remembers what it
@@ -61,7 +63,6 @@ type note struct {
 	met     bool
 	settled bool // an expression that may roll was certain last time
 	inPlace bool // a summary is of no use
-	endless bool // the states of a loop were searched in vain for an end
 
 	memo    outcome.Memo[outcome.Dist]
 	images  outcome.Memo[outcome.Dist] // of pools under an expression's lambdas

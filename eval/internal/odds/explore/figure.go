@@ -153,7 +153,7 @@ const finestPrecision = 1000
 // and still matter: a chance may be as small, and a mean may come mostly from rare, huge
 // values. So it goes on until the figure is exact, or until its digits have settled.
 func (e *Explorer) refine(x *ir.Figure, c call, found figure) (_ figure, stop outcome.Dist, _ error) {
-	if x.Whole && x.Kind == ir.Chance && found.isSettled(x, found) {
+	if x.Whole && found.isSettled(x, c.graph, found) {
 		return found, stop, nil
 	}
 	config := e.config
@@ -163,12 +163,14 @@ func (e *Explorer) refine(x *ir.Figure, c call, found figure) (_ figure, stop ou
 		before := found
 		found, stop, err = finer.weigh(x, c)
 		switch more = finer.Precision() / 2; {
-		case err != nil || stop.Stopped() || found.missing == 0 || x.Whole && found.isSettled(x, before):
+		case err != nil || stop.Stopped() || found.missing == 0 || x.Whole && found.isSettled(x, c.graph, before):
 			return 0, err
 		case finer.Precision()+more <= finestPrecision:
 			return more, nil
-		case x.Whole && magnitude(found.value) < 1e-100 && found.missing < 1e-100: // it is 0, to any purpose
+		case x.Whole && found.missing < 1e-100 && magnitude(found.value) < 1e-100: // it is 0, to any purpose
 			found.value = val.Value{}
+			return 0, nil
+		case x.Whole && found.missing < 1e-100 && val.Same(found.value, before.value):
 			return 0, nil
 		}
 		return 0, unsettled(x)
@@ -181,13 +183,30 @@ func magnitude(v val.Value) float64 {
 	return size
 }
 
-func (f figure) isSettled(x *ir.Figure, before figure) bool {
+// isSettled reports whether the paths that are missing will not change the digits.
+//
+// If the argument has bounds, those say how much they could. If not, it must have moved a
+// little since the last look, and only a little: one that has not moved at all may be
+// waiting for something rare. Nor may the largest number in its text be able to move it.
+func (f figure) isSettled(x *ir.Figure, argument *flow.Graph, before figure) bool {
 	const settled = 1e-8 // of the figure
-	change := magnitude(val.Minus(f.value, before.value))
-	if x.Kind == ir.Chance {
-		change = f.missing
+	slack, reach := settled*magnitude(f.value), argument.Bounds.High-argument.Bounds.Low
+	if !argument.Bounds.IsBounded() {
+		change := val.Minus(f.value, before.value)
+		if change.IsZero() || magnitude(change) > slack {
+			return false
+		}
+		reach = 1
+		ir.Reach(x, func(n ir.Node) {
+			if known, ok := n.(*ir.Const); ok && known.Value.Kind() == val.KindNumber {
+				reach = max(reach, magnitude(known.Value))
+			}
+		})
 	}
-	return f.missing < settled && change <= settled*magnitude(f.value)
+	if x.Kind == ir.Variance {
+		reach *= reach
+	}
+	return f.missing < settled && f.missing*reach <= slack
 }
 
 func unsettled(x *ir.Figure) error {

@@ -21,7 +21,8 @@ import (
 // found exactly.
 //
 // Exact odds are better, though. So unless the states plainly go on for ever, it first
-// spends a little more in the hope of reaching their end.
+// spends a little more in the hope of reaching their end. A number that has outgrown
+// a machine word ends that hope.
 const (
 	firstLook = 1 << 21 // units of work
 	trapLook  = 1 << 24
@@ -98,13 +99,14 @@ func (r *run) unexpanded(visits []float64) (p float64) {
 }
 
 func (r *run) truncate(visits []float64, hopeful bool, spent int64) error {
-	expanded, n := r.expanded, r.note(r.graph.ID)
-	if hopeful && !n.endless && !r.counts() {
-		done, err := r.expandUntil(r.Budget.Spent() + spent + r.Meter.Limits.OddsWork/hopeShare)
+	expanded, last := r.expanded, r.Budget.Spent()+spent+r.Meter.Limits.OddsWork/hopeShare
+	for hopeful = hopeful && !r.config.Endless[r.graph.Node] && !r.counts(); hopeful; {
+		done, err := r.expandUntil(min(r.Budget.Spent()+firstLook, last))
 		if done || err != nil && !isOverLimit(err) {
 			return err
 		}
-		n.endless = true
+		hopeful = err == nil && r.Budget.Spent() < last && !r.states.hasHuge
+		r.config.Endless[r.graph.Node] = !hopeful
 	}
 	for node := expanded; node < len(r.nodes); node++ {
 		if !r.isEnd(node) {

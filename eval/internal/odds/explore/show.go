@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"math/big"
+	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds/flow"
@@ -16,7 +17,9 @@ type Shown struct {
 	Label val.Value
 	Show  *ir.Show
 	// Table is nil if the graph does not find this result, or if it did not fit the budget.
-	Table   *table.Table
+	Table *table.Table
+	// Moments stands in place of Table where those are all that was demanded.
+	Moments *outcome.Moments
 	Rounded bool // the outcomes are approximate figures
 }
 
@@ -31,7 +34,13 @@ type results struct {
 type observation struct {
 	node   int32
 	result int
-	table  *table.Table // nil if it did not fit the budget
+	finding
+}
+
+// A finding is a result in some states. It has neither field if it did not fit the budget.
+type finding struct {
+	table   *table.Table
+	moments *outcome.Moments
 }
 
 // Results runs the graph of a top level, and returns its results and the odds of coming to
@@ -39,8 +48,8 @@ type observation struct {
 // reached.
 func (e *Explorer) Results(g *flow.Graph) ([]Shown, outcome.Dist, error) {
 	e.results = results{}
-	found, err := e.run(g, &frame{slots: make([]val.Value, len(g.Vars))}, nil)
-	return e.results.shown, found.odds, cmp.Or(err, e.results.spent)
+	top, err := e.run(g, &frame{slots: make([]val.Value, len(g.Vars))}, nil)
+	return e.results.shown, top.odds, cmp.Or(err, e.results.spent)
 }
 
 // observe finds the distribution of a result in the present state, which is that of a
@@ -54,18 +63,19 @@ func (r *run) observe(node int32, in *flow.Instr) error {
 		return err
 	}
 	r.results.rounded = false
-	t, err := r.shownTable(in)
+	result, err := r.evalShown(in)
 	if Spent(err) { // the other results may still fit
 		r.results.spent = cmp.Or(r.results.spent, placed(in.At, err))
+		result = finding{}
 	} else if err != nil {
 		return in.At.Pos().Error(err)
 	}
 	s := &r.results.shown[i]
 	s.Rounded = s.Rounded || r.results.rounded
 	if node < 0 {
-		s.Table = t
+		s.Table, s.Moments = result.table, result.moments
 	} else {
-		r.observed = append(r.observed, observation{node, i, t})
+		r.observed = append(r.observed, observation{node, i, result})
 	}
 	return nil
 }
@@ -90,23 +100,27 @@ func (r *run) nextResult(in *flow.Instr) (int, error) {
 	return int(count), r.Budget.Hold(label.Bytes())
 }
 
-func (r *run) shownTable(in *flow.Instr) (*table.Table, error) {
+func (r *run) evalShown(in *flow.Instr) (finding, error) {
 	if figure, ok := in.X.Node.(*ir.Figure); ok && figure.Whole { // it must say each time whether it is rounded
 		r.note(in.X.Callee.ID).met = false
 	}
 	d, err := r.enter(r.frame, in.X, nil, false)
 	if err != nil {
-		return nil, err
+		return finding{}, err
 	}
 	r.blocked = d
+	if in.X.Demand.Is(flow.Reward) {
+		if !d.Stopped() && !d.IsNumeric() {
+			return finding{}, nil
+		}
+		m, err := r.Moments(d)
+		return finding{moments: &m}, err
+	}
 	t, err := r.Table(d)
 	if err == nil {
 		err = r.KeepTable(t)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return t, nil
+	return finding{table: t}, err
 }
 
 // report mixes the observations of each result, given the visits to their nodes.
@@ -115,34 +129,47 @@ func (r *run) report(visits []big.Int, den *big.Int) error {
 		return nil
 	}
 	type mixture struct {
-		parts            []table.Part
-		observed, failed bool
+		parts   []finding
+		weights []big.Int
 	}
-	mixtures := make([]mixture, len(r.results.shown))
+	mixtures := make([]*mixture, len(r.results.shown))
 	for i, o := range r.observed {
-		m := &mixtures[o.result]
-		m.observed = true
-		if visits[i].Sign() != 0 {
-			m.parts = append(m.parts, table.Part{Weight: &visits[i], Table: o.table})
-			m.failed = m.failed || o.table == nil
+		m := cmp.Or(mixtures[o.result], new(mixture))
+		if mixtures[o.result] = m; visits[i].Sign() != 0 {
+			m.parts, m.weights = append(m.parts, o.finding), append(m.weights, visits[i])
 		}
 	}
 	for i, m := range mixtures {
-		if !m.observed || m.failed {
+		if m == nil || slices.Contains(m.parts, finding{}) {
 			continue
 		}
-		t, err := r.mixObserved(m.parts, den)
+		mixed, err := r.mixObserved(m.parts, m.weights, den)
 		if err != nil {
 			return err
 		}
-		r.results.shown[i].Table = t
+		r.results.shown[i].Table, r.results.shown[i].Moments = mixed.table, mixed.moments
 	}
 	return nil
 }
 
-func (r *run) mixObserved(parts []table.Part, den *big.Int) (*table.Table, error) {
-	if r.pools.HasAsked() {
-		return r.MixConditional(parts, den)
+func (r *run) mixObserved(parts []finding, weights []big.Int, den *big.Int) (mixed finding, err error) {
+	var tables []table.Part
+	var moments []outcome.Moments
+	for i, part := range parts {
+		if part.moments != nil {
+			moments = append(moments, *part.moments)
+		} else {
+			tables = append(tables, table.Part{Weight: &weights[i], Table: part.table})
+		}
 	}
-	return table.Mix(r.Budget, parts, den)
+	switch {
+	case moments != nil:
+		mixed.moments = new(outcome.Moments)
+		*mixed.moments, err = r.MixMoments(moments, weights, den)
+	case r.pools.HasAsked():
+		mixed.table, err = r.MixConditional(tables, den)
+	default:
+		mixed.table, err = table.Mix(r.Budget, tables, den)
+	}
+	return mixed, err
 }

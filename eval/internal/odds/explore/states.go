@@ -35,6 +35,7 @@ type states struct {
 	slots    []int32 // open addressing: a row's number plus one, or 0
 	interned val.Index
 	bytes    int64 // of what has been interned
+	hasHuge  bool  // some number takes more than a word
 }
 
 func fitsCell(n int64) bool { return n == int64(int32(n<<tagBits)>>tagBits) }
@@ -55,6 +56,7 @@ func (s *states) pack(v val.Value) cell {
 	i, added := s.interned.Add(v)
 	if added {
 		s.bytes += val.RowBytes(s.interned.Row(i))
+		s.hasHuge = s.hasHuge || v.Kind() == val.KindNumber && v.Bits() > 64
 	}
 	return cell(i<<tagBits) | internedCell
 }

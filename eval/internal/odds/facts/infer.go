@@ -57,6 +57,12 @@ func Infer(b *work.Budget, main *ir.Func, varied map[*rule.Func]bool) (*Facts, e
 	}
 }
 
+// Fork returns the same facts for another goroutine. They are needed for asking about
+// expressions, since the answers are remembered.
+func (f *Facts) Fork() *Facts {
+	return &Facts{vars: f.vars, exprs: map[ir.Expr]*finding{}, values: map[val.Value]Fact{}, varied: f.varied, pass: f.pass}
+}
+
 // Expects reports whether the facts allow for v as a result of a host's function.
 func (f *Facts) Expects(fn *rule.Func, v val.Value) bool {
 	return f.varied[fn] || fn.Pools > 0 || v.Kind() == val.KindNumber

@@ -118,7 +118,10 @@ func Total(f Fact) (_ Fact, safe bool) {
 		return Any.without(Pool), false
 	}
 	sum, safe := Operate(rule.Mul, face, whole(f.Size))
-	return total.Join(face).Join(sum), safe
+	if f.Size.Has(1) { // which is the face itself
+		total = total.Join(face)
+	}
+	return total.Join(sum), safe
 }
 
 var rounding = []*rule.Func{rule.Floor, rule.Ceil, rule.Trunc, rule.Round, rule.First, rule.Last}

@@ -51,12 +51,6 @@ func (p *program) newID() int {
 	return p.ids - 1
 }
 
-// Value returns the graph of a top level that returns a value.
-func Value(b *work.Budget, form *normal.Program, d *Demand) (*Graph, error) {
-	p := newProgram(b, form)
-	return p.graph(form.Main, form.Main.Body, fit(d, form.Facts.Var(form.Main.Result))), p.err
-}
-
 // mostVariants bounds the graphs of one def or block. Past it, all is demanded.
 const mostVariants = 64
 

@@ -53,6 +53,9 @@ var All = &Demand{}
 // RewardOf returns the demand for the first so many moments.
 func RewardOf(order int) *Demand { return &Demand{Kind: Reward, Order: order} }
 
+// UpTo returns the demand for numbers, but not for how far they are above a whole one.
+func UpTo(high float64) *Demand { return window(interval.New(-interval.Inf, high)) }
+
 // Is reports whether d is something of the given kind.
 func (d *Demand) Is(kind Kind) bool { return d != nil && d.Kind == kind }
 

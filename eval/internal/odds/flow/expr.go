@@ -211,6 +211,7 @@ func (b *builder) capture(x *Expr, callee *Graph) {
 // figure is for the present values of its variables, so they count as read again.
 func (b *builder) figure(x *Expr, node *ir.Figure) {
 	b.capture(x, b.graph(node, []ir.Stmt{&ir.Return{At: node.At, X: node.X}}, fit(OfFigure(node.Kind), b.Facts.Of(node.X))))
+	x.Callee.Bounds = b.Facts.Of(node.X).Bounds()
 	for i, u := range x.Uses {
 		x.Uses[i] = u.repeated()
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds/interval"
 )
 
 // A Graph is the code of the top level, of a def, or of an expression that has
@@ -30,7 +31,9 @@ type Graph struct {
 	Loops   []*Loop
 	// Recursion is set for a def that can reach itself.
 	Recursion *ir.Cycle
-	Height    int // of its syntax, which bounds the stack that it takes
+	// Bounds holds the numbers that the argument of a figure can give.
+	Bounds interval.Interval
+	Height int // of its syntax, which bounds the stack that it takes
 	Traits
 }
 

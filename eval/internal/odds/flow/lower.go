@@ -10,8 +10,8 @@ type builder struct {
 	*program
 	*Graph
 	slots   map[*ir.Var]int
-	sources []ir.Expr        // what each instruction evaluates
-	wanted  map[ir.Expr]bool // the labels of the results to find
+	sources []ir.Expr           // what each instruction evaluates
+	wanted  map[ir.Expr]*Demand // on the results to find, by label
 
 	// Where lowering has got to.
 	loop, while *Loop
@@ -144,9 +144,9 @@ func (b *builder) given(s *ir.Given) {
 // show makes the result a block, which is run on a copy of the state.
 func (b *builder) show(s *ir.Show) {
 	in := Instr{Op: Show, At: s, Label: b.expr(s.Label, All)}
-	if b.wanted[s.Label] {
-		in.X = &Expr{ID: b.newID(), Node: s.X, Demand: All}
-		b.capture(in.X, b.graph(s, []ir.Stmt{&ir.Return{At: s.At, X: s.X}}, All))
+	if d := b.wanted[s.Label]; d != nil {
+		in.X = &Expr{ID: b.newID(), Node: s.X, Demand: d}
+		b.capture(in.X, b.graph(s, []ir.Stmt{&ir.Return{At: s.At, X: s.X}}, fit(d, b.Facts.Of(s.X))))
 		in.X.include(in.X.Callee.Traits)
 	}
 	b.emit(in, nil)

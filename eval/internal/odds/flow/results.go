@@ -25,7 +25,7 @@ func Results(b *work.Budget, form *normal.Program) ([]*Graph, error) {
 			seen[show.Label], labels = true, append(labels, show.Label)
 		}
 	})
-	together := p.topLevel(labels)
+	together := p.topLevel(All, labels...)
 	if p.err != nil || len(labels) < 2 || p.unbounded(together) == nil {
 		return []*Graph{together}, p.err
 	}
@@ -34,7 +34,7 @@ func Results(b *work.Budget, form *normal.Program) ([]*Graph, error) {
 	for i, label := range labels {
 		key := p.unbounded(together)
 		if i < mostApart {
-			key = p.unbounded(p.topLevel(labels[i : i+1]))
+			key = p.unbounded(p.topLevel(All, label))
 		}
 		at := slices.IndexFunc(keys, func(other []int) bool { return slices.Equal(key, other) })
 		if at < 0 {
@@ -44,17 +44,26 @@ func Results(b *work.Budget, form *normal.Program) ([]*Graph, error) {
 	}
 	graphs := make([]*Graph, len(groups))
 	for i, group := range groups {
-		graphs[i] = p.topLevel(group)
+		graphs[i] = p.topLevel(All, group...)
 	}
 	return graphs, p.err
 }
 
+// Result returns a graph of the top level that finds the results with one label, as far as
+// a demand tells them apart. It does not change the program.
+func Result(b *work.Budget, form *normal.Program, label ir.Expr, d *Demand) (*Graph, error) {
+	own := *form
+	own.Facts = form.Facts.Fork()
+	p := newProgram(b, &own)
+	return p.topLevel(d, label), p.err
+}
+
 // topLevel returns the graph that finds the results with some labels.
-func (p *program) topLevel(labels []ir.Expr) *Graph {
+func (p *program) topLevel(d *Demand, labels ...ir.Expr) *Graph {
 	b := p.newBuilder(p.Main, All)
-	b.Results, b.wanted = b.slot(new(ir.Var)), map[ir.Expr]bool{}
+	b.Results, b.wanted = b.slot(new(ir.Var)), map[ir.Expr]*Demand{}
 	for _, label := range labels {
-		b.wanted[label] = true
+		b.wanted[label] = d
 	}
 	b.build(p.Main.Body)
 	return b.Graph

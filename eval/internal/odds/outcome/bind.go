@@ -68,7 +68,7 @@ func (a *Algebra) Bind(d Dist, next func(val.Value) (Dist, error)) (Dist, error)
 // The weights are taken to add up to den.
 func (a *Algebra) Mix(parts []Dist, weights []big.Int, den *big.Int) (_ Dist, err error) {
 	if slices.ContainsFunc(parts, Dist.OnlyMoments) {
-		return a.mixMoments(parts, weights, den)
+		return a.mixAsMoments(parts, weights, den)
 	}
 	tables, bytes := make([]table.Part, len(parts)), int64(0)
 	for i, part := range parts {

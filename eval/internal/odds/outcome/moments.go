@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"cmp"
 	"math/big"
 
 	"github.com/dice/dice/eval/internal/rule"
@@ -190,13 +191,23 @@ func (a *Algebra) repeatMoments(counts, die Dist) (Dist, error) {
 	return Summarised(m), r.err
 }
 
-func (a *Algebra) mixMoments(parts []Dist, weights []big.Int, den *big.Int) (Dist, error) {
+func (a *Algebra) mixAsMoments(parts []Dist, weights []big.Int, den *big.Int) (Dist, error) {
+	r := reckoner{Algebra: a}
+	each := make([]Moments, len(parts))
+	for i, part := range parts {
+		each[i] = r.moments(part)
+	}
+	mixed, err := a.MixMoments(each, weights, den)
+	return Summarised(mixed), cmp.Or(r.err, err)
+}
+
+// MixMoments returns those of a mixture. What its weights leave of den is not followed.
+func (a *Algebra) MixMoments(parts []Moments, weights []big.Int, den *big.Int) (Moments, error) {
 	r := reckoner{Algebra: a}
 	mass, sum, squares := zero, zero, zero
-	for i, part := range parts {
-		m := r.moments(part)
+	for i, m := range parts {
 		share := r.times(r.fraction(&weights[i], den), m.Mass)
 		mass, sum, squares = r.plus(mass, share), r.plus(sum, r.times(share, m.Mean)), r.plus(squares, r.times(share, r.square(m)))
 	}
-	return Summarised(r.fromSums(mass, sum, squares)), r.err
+	return r.fromSums(mass, sum, squares), r.err
 }
