@@ -84,7 +84,7 @@ func (e *Explorer) newCall(f *frame, x *flow.Expr, args []val.Value) (call, erro
 		c.key[len(args)+i] = f.slots[slot]
 	}
 	for i, input := range c.graph.Inputs {
-		c.key[i] = input.Demand.Narrow(c.key[i])
+		c.key[i] = e.narrow(input.Demand, c.key[i])
 		c.borrowed |= e.pools.Names(c.key[i])
 	}
 	var err error

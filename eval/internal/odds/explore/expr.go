@@ -89,7 +89,9 @@ func (e *Explorer) compute(f *frame, x *flow.Expr) (d outcome.Dist, err error) {
 	case *ir.Apply:
 		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.apply(f, x, node.Fn, args) })
 	case *ir.Draw:
-		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.pools.Draw(f.known, args[0], args[1]) })
+		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) {
+			return e.pools.Draw(f.known, args[0], e.narrow(x.Operands[1].Demand, args[1]))
+		})
 	case *ir.Filter:
 		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.filter(f, x, bind(f, x, args)[0], node.Keep) })
 	case *ir.Map:
@@ -192,8 +194,8 @@ func (e *Explorer) operands(f *frame, x *flow.Expr, next func([]val.Value) (outc
 	for i := 0; i < len(dists) && err == nil && !stop.Stopped(); i++ {
 		if d := dists[i]; d.OnlyMoments() { // for a member of a tuple
 			dists[i], _, err = e.Defer(d)
-		} else if demand := x.Operands[i].Demand; demand.Is(flow.Window) {
-			dists[i], err = e.Clamp(d, demand.Range)
+		} else if !d.IsCertain() {
+			dists[i], err = e.lumped(d, x.Operands[i].Demand)
 		}
 	}
 	if err != nil || stop.Stopped() {

@@ -171,11 +171,10 @@ func (e *Explorer) mapPool(f *frame, x *flow.Expr, pool val.Value) (outcome.Dist
 	}
 	return e.pools.Seen(f.known, rest, func(rest val.Value) (outcome.Dist, error) {
 		rolled, err := e.rollRuns(rest.Runs(), roll)
-		if err != nil {
-			return rolled, err
+		if kept, _ := settled.Value(); err == nil && !kept.IsZero() {
+			return e.Map(rolled, func(rolled val.Value) (val.Value, error) { return e.pools.Union(kept, rolled) })
 		}
-		kept, _ := settled.Value()
-		return e.Map(rolled, func(rolled val.Value) (val.Value, error) { return e.pools.Union(kept, rolled) })
+		return rolled, err
 	})
 }
 
@@ -194,18 +193,29 @@ func (e *Explorer) rollRuns(runs []val.Run, roll func(face val.Value) (outcome.D
 	return e.pools.Roll(terms...)
 }
 
-// mapSettled maps those dice of a named pool for which the body rolls nothing, and
-// returns the rest. A reroll of the ones then needs to see only the ones.
+type kindOfFace struct {
+	die     *table.Table
+	settled bool
+}
+
+// fewKinds is how many different pools are cheap to see.
+const fewKinds = 1 << 8
+
+// mapSettled returns as little of a pool as a body that rolls has to see. Faces that roll
+// the same die are one kind. If that leaves many different pools and the dice are named,
+// those for which it rolls nothing are mapped unseen, and returned as settled. A reroll
+// of the ones then needs to see only the ones.
 func (e *Explorer) mapSettled(f *frame, body *flow.Lambda, pool val.Value) (settled outcome.Dist, rest val.Value, err error) {
-	if !unseen.Is(pool) || e.pools.HasAnonymous(pool) {
-		return outcome.Certain(val.Pool(nil)), pool, nil
+	if !unseen.Is(pool) {
+		return settled, pool, nil
 	}
 	support, err := e.pools.Support(pool)
 	if err != nil {
 		return settled, pool, err
 	}
 	var faces, images, rolled []val.Value
-	for _, face := range support {
+	kinds, firsts := slices.Clone(support), map[kindOfFace]val.Value{}
+	for i, face := range support {
 		d, err := e.put(f, body, face)
 		if err != nil && !isFault(err) || d.Obstacle() != nil {
 			return d, pool, err
@@ -215,6 +225,22 @@ func (e *Explorer) mapSettled(f *frame, body *flow.Lambda, pool val.Value) (sett
 		} else {
 			rolled = append(rolled, face)
 		}
+		if err != nil || d.Tail().Kind != outcome.None { // it is a kind of its own
+			continue
+		}
+		die, err := e.term(1, d, false)
+		if err != nil {
+			return settled, pool, err
+		}
+		kind := kindOfFace{die.Die, d.IsCertain()}
+		if first, met := firsts[kind]; met {
+			kinds[i] = first
+		}
+		firsts[kind] = kinds[i]
 	}
-	return outcome.Certain(e.pools.Map(e.pools.Filter(pool, faces), faces, images)), e.pools.Filter(pool, rolled), nil
+	lumped := e.pools.Map(pool, support, kinds)
+	if e.pools.HasAnonymous(pool) || e.pools.Multisets(pool, len(firsts)) <= fewKinds {
+		return settled, lumped, nil
+	}
+	return outcome.Certain(e.pools.Map(e.pools.Filter(pool, faces), faces, images)), e.pools.Filter(lumped, rolled), nil
 }

@@ -61,7 +61,7 @@ func (r *run) kept(need flow.Need) val.Value {
 	case need.Demand == flow.All:
 		return v
 	case r.owns(need.Slot):
-		return need.Demand.Narrow(v)
+		return r.narrow(need.Demand, v)
 	case r.collects(need.Slot):
 		return val.Value{}
 	default:

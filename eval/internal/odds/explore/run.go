@@ -221,7 +221,7 @@ func (r *run) nodeFor(pc int, m *move) (node int32, err error) {
 
 func (r *run) end(v val.Value) (int32, error) {
 	if r.within == nil {
-		v = r.graph.Demand.Narrow(v)
+		v = r.narrow(r.graph.Demand, v)
 	}
 	return r.node([]cell{valueEnd, r.states.pack(v)})
 }

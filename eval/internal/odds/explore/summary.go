@@ -88,7 +88,7 @@ func (r *run) summary(pc int) (move, error) {
 	key := r.Stack.Push(len(s.Reads) + 1)
 	defer r.Stack.Pop(key)
 	for i, slot := range s.Reads {
-		key[i] = r.slots[slot]
+		key[i] = r.narrow(flow.DemandOn(in.Needs, slot), r.slots[slot])
 	}
 	key[len(s.Reads)] = r.fuel(r.graph.Traits)
 	if due, err := r.isDue(s, key); !due || err != nil {

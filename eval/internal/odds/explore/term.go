@@ -26,10 +26,23 @@ func (e *Explorer) lumped(die outcome.Dist, d *flow.Demand) (outcome.Dist, error
 	if d == nil {
 		return e.Forget(die)
 	}
-	if d.Is(flow.Window) {
-		return e.Clamp(die, d.Range)
+	if !d.Is(flow.Window) {
+		return die, nil
 	}
-	return die, nil
+	die, err := e.Clamp(die, d.Range)
+	if err != nil || d.Gaps == nil || die.Tail().Kind == outcome.Numbers { // whose tail is worth more
+		return die, err
+	}
+	return e.Map(die, func(v val.Value) (val.Value, error) { return d.Narrow(v), nil })
+}
+
+// narrow is Narrow, paid for.
+func (e *Explorer) narrow(d *flow.Demand, v val.Value) val.Value {
+	if d == flow.All {
+		return v
+	}
+	e.Meter.Owes(v.Bytes() / 64) // which the next step settles
+	return d.Narrow(v)
 }
 
 // score returns what a die counts for: 1, 0 or -1.

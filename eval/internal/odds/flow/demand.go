@@ -17,10 +17,11 @@ import (
 // Demands are immutable, and form a lattice with nil at the bottom and All at the top.
 type Demand struct {
 	Kind    Kind
-	Range   interval.Interval // of a Window; its High is the floor of a Difference
-	Modulus int64             // of a Residue
-	Order   int               // of a Reward: 1 for the mean, 2 for the variance too
-	Parts   []*Demand         // one for each of Members, or one for all Faces
+	Range   interval.Interval   // of a Window; its High is the floor of a Difference
+	Gaps    []interval.Interval // in a Window, in order
+	Modulus int64               // of a Residue
+	Order   int                 // of a Reward: 1 for the mean, 2 for the variance too
+	Parts   []*Demand           // one for each of Members, or one for all Faces
 }
 
 // A Kind is a kind of Demand.
@@ -124,15 +125,21 @@ func (d *Demand) face() *Demand {
 }
 
 // either returns the demand of two readers, of which only one will run.
-func either(a, b *Demand) *Demand { return merge(a, b, interval.Interval.Hull, false) }
+func either(a, b *Demand) *Demand { return merge(a, b, merging{}) }
 
 // both returns the demand of two readers that may both run.
-func both(a, b *Demand) *Demand { return merge(a, b, interval.Interval.Hull, true) }
+func both(a, b *Demand) *Demand { return merge(a, b, merging{twice: true}) }
 
-// widen is either, but gives up the bounds of a that b passes.
-func widen(a, b *Demand) *Demand { return merge(a, b, interval.Interval.Widen, false) }
+// widen is either, but gives up the bounds of a that b passes, and all gaps.
+func widen(a, b *Demand) *Demand { return merge(a, b, merging{widens: true}) }
 
-func merge(a, b *Demand, hull func(a, b interval.Interval) interval.Interval, twice bool) *Demand {
+type merging struct{ twice, widens bool }
+
+func merge(a, b *Demand, how merging) *Demand {
+	hull := interval.Interval.Hull
+	if how.widens {
+		hull = interval.Interval.Widen
+	}
 	switch {
 	case a == nil:
 		return b
@@ -142,16 +149,19 @@ func merge(a, b *Demand, hull func(a, b interval.Interval) interval.Interval, tw
 		return All
 	case a.Kind == Difference && (b.Kind == Difference || b.Kind == Window), a.Kind == Window && b.Kind == Difference:
 		return difference(hull(interval.New(-interval.Inf, a.Range.High), interval.New(-interval.Inf, b.Range.High)).High)
-	case a.Kind != b.Kind || len(a.Parts) != len(b.Parts) || a.Kind == Reward && twice:
+	case a.Kind != b.Kind || len(a.Parts) != len(b.Parts) || a.Kind == Reward && how.twice:
 		return All
 	}
 	parts := make([]*Demand, len(a.Parts))
 	for i := range parts {
-		parts[i] = merge(a.Parts[i], b.Parts[i], hull, twice)
+		parts[i] = merge(a.Parts[i], b.Parts[i], how)
 	}
 	switch a.Kind {
 	case Window:
-		return window(hull(a.Range, b.Range))
+		if how.widens {
+			return window(hull(a.Range, b.Range))
+		}
+		return gapped(hull(a.Range, b.Range), commonGaps(a, b))
 	case Residue:
 		return residue(a.Modulus / int64(val.GCD(uint64(a.Modulus), uint64(b.Modulus))) * b.Modulus)
 	case Reward:
@@ -165,7 +175,7 @@ func merge(a, b *Demand, hull func(a, b interval.Interval) interval.Interval, tw
 
 func equal(a, b *Demand) bool {
 	return a == b || a != nil && b != nil && a.Kind == b.Kind && a.Range == b.Range && a.Modulus == b.Modulus &&
-		a.Order == b.Order && slices.EqualFunc(a.Parts, b.Parts, equal)
+		a.Order == b.Order && slices.Equal(a.Gaps, b.Gaps) && slices.EqualFunc(a.Parts, b.Parts, equal)
 }
 
 // fit returns d as it bears on values of which f holds. A window is drawn in no
@@ -187,7 +197,7 @@ func fit(d *Demand, f facts.Fact) *Demand {
 		if r.High >= bounds.High {
 			r.High = interval.Inf
 		}
-		return window(r)
+		return gapped(r, within(d.Gaps, f.Bounds()))
 	case d.Kind == Residue && f.Is(facts.Whole), d.Kind == Reward && f.Is(facts.Numeric) && !bounds.IsBounded():
 		return d
 	case d.Kind == Members && len(f.Members) == len(d.Parts):
@@ -222,30 +232,40 @@ func leavesFew(d *Demand, f facts.Fact) bool {
 	return f.IsFinite()
 }
 
-// Narrows reports whether Narrow changes any value.
-func (d *Demand) Narrows() bool {
-	return d == nil || d.Kind == Window || d.Kind == Residue || d.Kind == Members
-}
-
 // Narrow returns the one value that stands for all those that d cannot tell from v.
 func (d *Demand) Narrow(v val.Value) val.Value {
 	switch {
 	case d == nil:
 		return val.Value{}
 	case d.Kind == Window:
-		return d.Range.Clamp(v)
+		return closeGaps(d.Gaps, d.Range.Clamp(v))
 	case d.Kind == Residue && v.IsWhole():
 		return val.Modulo(v, val.Int(d.Modulus))
-	case d.Kind == Members && v.Kind() == val.KindTuple && len(v.Items()) == len(d.Parts):
-		items := slices.Clone(v.Items())
-		for i, part := range d.Parts {
-			items[i] = part.Narrow(items[i])
-		}
-		if !slices.Equal(items, v.Items()) {
+	case v.Kind() == val.KindTuple && (d.Kind == Faces || d.Kind == Members && len(v.Items()) == len(d.Parts)):
+		items := narrowed(v.Items(), func(i int, item val.Value) val.Value { return d.Parts[i%len(d.Parts)].Narrow(item) })
+		if items != nil {
 			return val.Tuple(v.Names(), items)
+		}
+	case v.Kind() == val.KindPool && d.Kind == Faces:
+		runs := narrowed(v.Runs(), func(_ int, run val.Run) val.Run { return val.Run{Face: d.Parts[0].Narrow(run.Face), Count: run.Count} })
+		if runs != nil {
+			return val.Pool(runs)
 		}
 	}
 	return v
+}
+
+// narrowed returns a copy of a list with each element narrowed, or nil if none changes.
+func narrowed[T comparable](list []T, narrow func(int, T) T) (changed []T) {
+	for i, old := range list {
+		if part := narrow(i, old); part != old {
+			if changed == nil {
+				changed = slices.Clone(list)
+			}
+			changed[i] = part
+		}
+	}
+	return changed
 }
 
 // String describes d.
@@ -255,7 +275,14 @@ func (d *Demand) String() string {
 	}
 	switch d.Kind {
 	case Window:
-		return "clamped to " + d.Range.String()
+		var parts []string
+		if d.Range != interval.Every {
+			parts = append(parts, "clamped to "+d.Range.String())
+		}
+		for _, gap := range d.Gaps {
+			parts = append(parts, gap.String()+" alike")
+		}
+		return strings.Join(parts, ", ")
 	case Residue:
 		return fmt.Sprint("modulo ", d.Modulus)
 	case Difference:

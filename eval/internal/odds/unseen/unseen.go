@@ -141,6 +141,16 @@ func (p *Pools) Alike(pool val.Value) (dice table.Term, ok bool) {
 // Support returns, in order, every face that a pool can show, and perhaps others.
 func (p *Pools) Support(pool val.Value) ([]val.Value, error) { return p.store.Support(p.asView(pool)) }
 
+// Multisets returns how many different pools as large as this one there are, of so many faces.
+func (p *Pools) Multisets(pool val.Value, faces int) float64 {
+	_, dice := p.asView(pool).Size()
+	ways := 1.0
+	for i := 1; i < faces; i++ {
+		ways = ways * float64(dice+i) / float64(i)
+	}
+	return ways
+}
+
 // Cut returns the dice of a pool that a cut leaves.
 func (p *Pools) Cut(pool val.Value, cut val.Cut) val.Value {
 	return valueOf(p.store.Cut(p.asView(pool), cut))
