@@ -33,7 +33,7 @@ var layers = []struct {
 		"eval/internal/odds/normal", "eval/internal/odds/flow", "eval/internal/odds/explore",
 		"eval/internal/odds",
 	}},
-	{"library", []string{"eval/internal/check", "eval", "runtime"}},
+	{"library", []string{"eval/internal/check", "eval/internal/odds/oddstest", "eval", "runtime"}},
 	{"front", []string{
 		"docs", "examples", "internal/front/digits", "internal/front/files", "internal/front/sweep",
 		"internal/front/report", "internal/front/terminal", "repl",
