@@ -112,7 +112,7 @@ func (x *explanation) demands(top *flow.Graph) (rows []string) {
 	}
 	slices.SortStableFunc(all, func(a, b row) int { return a.number - b.number })
 	for _, r := range all {
-		rows = append(rows, r.line.String()+"\t"+r.text)
+		rows = append(rows, r.String()+"\t"+r.text)
 	}
 	return rows
 }

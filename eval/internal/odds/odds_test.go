@@ -147,13 +147,17 @@ func TestAHostThatGivesMoreThanNumbers(t *testing.T) {
 		`var r = 0; while r != "crit" { r = word(d4) }; r`: "crit: 1",
 		"let unread = word(d4) + 1; 1":                     "a fault", // which a number could not have caused
 	} {
-		got := "a fault"
-		results, err := odds.Run(t.Context(), oddstest.Check(t, source, hosts...), config(t))
-		if !errors.Is(err, ast.ErrRun) {
-			got = oddstest.Odds(oddstest.Must(results, err)[0].Table)
-		}
-		if got != want {
-			t.Errorf("%s: got %s (%v), want %s", source, got, err, want)
+		program, plans := oddstest.Check(t, source, hosts...), new(odds.Plans)
+		for range 2 { // the second time with the plan that the first has kept
+			got, c := "a fault", config(t)
+			c.Plans = plans
+			results, err := odds.Run(t.Context(), program, c)
+			if !errors.Is(err, ast.ErrRun) {
+				got = oddstest.Odds(oddstest.Must(results, err)[0].Table)
+			}
+			if got != want {
+				t.Errorf("%s: got %s (%v), want %s", source, got, err, want)
+			}
 		}
 	}
 }

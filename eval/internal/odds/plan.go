@@ -2,6 +2,7 @@ package odds
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -46,7 +47,7 @@ func (j *job) prepare() error {
 		}
 	}
 	spent, held := j.Budget.Spent(), j.Budget.Held()
-	form, err := normal.Form(j.program.Main, normal.Config{Limits: j.Limits, Budget: j.Budget, Inputs: j.Inputs, Args: j.Args, Varied: j.varied})
+	form, err := normal.Form(j.program.Main, normal.Config{Limits: j.Limits, Budget: j.Budget, Inputs: j.Inputs, Args: j.Args, Varied: maps.Clone(j.varied)})
 	if err != nil {
 		return err
 	}

@@ -89,9 +89,7 @@ func (e *Explorer) compute(f *frame, x *flow.Expr) (d outcome.Dist, err error) {
 	case *ir.Apply:
 		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.apply(f, x, node.Fn, args) })
 	case *ir.Draw:
-		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) {
-			return e.pools.Draw(f.known, args[0], e.narrow(x.Operands[1].Demand, args[1]))
-		})
+		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.draw(f, x, args[0], args[1]) })
 	case *ir.Filter:
 		d, err = e.operands(f, x, func(args []val.Value) (outcome.Dist, error) { return e.filter(f, x, bind(f, x, args)[0], node.Keep) })
 	case *ir.Map:
@@ -218,6 +216,9 @@ func bind(f *frame, x *flow.Expr, values []val.Value) []val.Value {
 }
 
 func (e *Explorer) apply(f *frame, x *flow.Expr, fn *rule.Func, args []val.Value) (outcome.Dist, error) {
+	if x.Deals && x.Demand.Is(flow.Faces) {
+		return e.takeOut(f, x, args[0], args[1])
+	}
 	d, err := e.pools.Apply(f.known, fn, args, x.Demand.Window().High)
 	v, certain := d.Value()
 	switch {

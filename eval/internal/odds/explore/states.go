@@ -42,7 +42,7 @@ func fitsCell(n int64) bool { return n == int64(int32(n<<tagBits)>>tagBits) }
 
 func (s *states) pack(v val.Value) cell {
 	if n, ok := v.Int64(); ok && fitsCell(n) {
-		return cell(n<<tagBits) | intCell
+		return cell(n<<tagBits) + intCell
 	}
 	if n, ok := v.Handle(); ok && fitsCell(n) {
 		return cell(n<<tagBits) | handleCell

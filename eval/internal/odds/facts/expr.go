@@ -16,10 +16,26 @@ func (f *Facts) Of(x ir.Expr) Fact { return f.find(x).Fact }
 // which cannot fail.
 func (f *Facts) Safe(x ir.Expr) bool { return f.find(x).safe }
 
-// Harmless reports whether x always gives a value, operands and all.
-func (f *Facts) Harmless(x ir.Expr) bool {
-	harmless := f.Safe(x)
-	ir.Children(x, func(operand ir.Node) { harmless = harmless && f.Harmless(operand.(ir.Expr)) })
+// Harmless reports whether n always comes to an end without a fault, and so do its parts
+// and all that it calls.
+func (f *Facts) Harmless(n ir.Node) bool {
+	harmless := true
+	switch n := n.(type) {
+	case *ir.Block, *ir.Func, *ir.Assign, *ir.Return:
+	case *ir.If:
+		harmless = !slices.ContainsFunc(n.Arms, func(arm ir.Arm) bool { return !f.Of(arm.Cond).Is(Bool) })
+	case *ir.Call:
+		if _, known := f.harmless[n.Func]; !known {
+			f.harmless[n.Func] = false // for a recursion
+			f.harmless[n.Func] = f.Harmless(n.Func)
+		}
+		harmless = f.harmless[n.Func]
+	case ir.Expr:
+		harmless = f.Safe(n)
+	default:
+		harmless = false
+	}
+	ir.Children(n, func(part ir.Node) { harmless = harmless && f.Harmless(part) })
 	return harmless
 }
 

@@ -22,6 +22,7 @@ type Facts struct {
 	exprs  map[ir.Expr]*finding
 	values map[val.Value]Fact
 	varied map[*rule.Func]bool
+	harmless map[*ir.Func]bool
 	pass   int // the number of the latest, from 1
 }
 
@@ -46,7 +47,7 @@ const (
 // function to give numbers unless it is one of those that are varied, so whoever
 // calls one must see that it does: see [Facts.Expects].
 func Infer(b *work.Budget, main *ir.Func, varied map[*rule.Func]bool) (*Facts, error) {
-	f := &Facts{vars: map[*ir.Var]*variable{}, exprs: map[ir.Expr]*finding{}, values: map[val.Value]Fact{}, varied: varied}
+	f := (&Facts{vars: map[*ir.Var]*variable{}, varied: varied}).Fork()
 	for {
 		f.pass++
 		p := pass{Facts: f, entered: map[*ir.Func]bool{}, result: main.Result}
@@ -60,7 +61,10 @@ func Infer(b *work.Budget, main *ir.Func, varied map[*rule.Func]bool) (*Facts, e
 // Fork returns the same facts for another goroutine. They are needed for asking about
 // expressions, since the answers are remembered.
 func (f *Facts) Fork() *Facts {
-	return &Facts{vars: f.vars, exprs: map[ir.Expr]*finding{}, values: map[val.Value]Fact{}, varied: f.varied, pass: f.pass}
+	return &Facts{
+ vars: f.vars, varied: f.varied, pass: f.pass,
+ exprs: map[ir.Expr]*finding{}, values: map[val.Value]Fact{}, harmless: map[*ir.Func]bool{},
+}
 }
 
 // Expects reports whether the facts allow for v as a result of a host's function.

@@ -11,7 +11,7 @@ import (
 // expr makes the expression for a node under a demand, which it passes down as far as
 // the variables.
 func (b *builder) expr(node ir.Expr, d *Demand) *Expr {
-	x := &Expr{ID: b.newID(), Node: node, Demand: fit(d, b.Facts.Of(node)), Cost: 1}
+	x := &Expr{ID: b.newID(), Node: node, Demand: fit(d, b.Facts.Of(node)), Deals: b.deals[node], Cost: 1}
 	if b.spend(exprWork, exprBytes); b.err != nil {
 		return x
 	}

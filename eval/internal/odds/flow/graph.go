@@ -155,6 +155,9 @@ type Expr struct {
 	// Discards is set if nothing is demanded, and Node cannot fail. Then all there is
 	// to do is to evaluate the Operands, which might.
 	Discards bool
+	// Deals is set for a Draw whose cards are about to be taken out of their deck, and for
+	// the call of without that does so. Both its operands must be narrowed by Demand.
+	Deals bool
 	// Operands are evaluated first, once each. Those of a term or a Filter go to the
 	// slots in Binds, where those are not negative.
 	Operands []*Expr

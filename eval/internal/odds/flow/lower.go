@@ -10,7 +10,8 @@ type builder struct {
 	*program
 	*Graph
 	slots   map[*ir.Var]int
-	sources []ir.Expr           // what each instruction evaluates
+	sources []ir.Expr // what each instruction evaluates
+	deals   map[ir.Expr]bool
 	wanted  map[ir.Expr]*Demand // on the results to find, by label
 
 	// Where lowering has got to.
@@ -26,6 +27,7 @@ func (p *program) newBuilder(n ir.Node, d *Demand) *builder {
 func (b *builder) build(body []ir.Stmt) {
 	b.stmts(body)
 	b.emit(Instr{Op: Return, At: b.Node}, &ir.Const{At: b.Node.Pos(), Value: val.Value{}})
+	b.deals = findDeals(b.Graph, b.sources)
 	if b.analyse(); b.err == nil {
 		b.annotate()
 	}

@@ -26,9 +26,10 @@ func Reach(g *Graph) []*Graph {
 			}
 		}
 	}
-	for i := 0; i < len(graphs); i++ {
-		for pc := range graphs[i].Code {
-			visit(graphs[i].Code[pc].X)
+	for done := 0; done < len(graphs); {
+		g, done = graphs[done], done+1
+		for pc := range g.Code {
+			visit(g.Code[pc].X)
 		}
 	}
 	return graphs

@@ -142,6 +142,8 @@ func (b *builder) ofArguments(x *ir.Apply, d *Demand) []*Demand {
 	switch {
 	case x.Fn.Form == rule.FormTuple && d.Kind == Members:
 		return d.Parts
+	case x.Fn == rule.Without && d.Kind == Faces:
+		return b.ofWithout(x, d)
 	case x.Fn == rule.Union && d.Kind == Faces:
 		for i, arg := range x.Args {
 			if f := b.Facts.Of(arg); f.Is(facts.Pool) {

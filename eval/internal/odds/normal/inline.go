@@ -17,7 +17,7 @@ func (s *simplifier) call(x *ir.Call) ir.Expr {
 	if !s.entered[fn] {
 		s.entered[fn] = true
 		fn.Body = s.Body(fn.Body)
-		if only, ok := fn.Body[0].(*ir.Return); ok && size(only.X) <= smallDef && s.Facts.Harmless(only.X) {
+		if only, ok := fn.Body[0].(*ir.Return); ok && size(only.X) <= smallDef && !ir.Contains[*ir.Block](only.X) && s.Facts.Harmless(only.X) {
 			s.small[fn] = only.X
 		}
 	}
@@ -151,7 +151,8 @@ func (n *normaliser) unname() error {
 		})
 	}
 	var r ir.Rewriter
-	r = n.rewriter(func(x ir.Expr) ir.Expr { return r.Operands(x) }, func(body []ir.Stmt, s ir.Stmt) []ir.Stmt {
+	copyAll := func(x ir.Expr) ir.Expr { return r.Operands(x) } //nolint:gocritic // r has no functions yet.
+	r = n.rewriter(copyAll, func(body []ir.Stmt, s ir.Stmt) []ir.Stmt {
 		for len(body) > 0 && n.moveInto(s, body[len(body)-1], uses) {
 			body, changed = body[:len(body)-1], true
 		}

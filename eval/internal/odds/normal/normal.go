@@ -44,8 +44,9 @@ func (p *Program) Allows(v *ir.Var, value val.Value) bool {
 type normaliser struct {
 	Config
 	Program
-	folder rule.Meter
-	work   int64 // that has not been paid for yet
+	folder   rule.Meter
+	bindings map[*ir.Var]int // how many places give each a value
+	work     int64           // that has not been paid for yet
 }
 
 // passes run in order. Each says what holds once it has run.
@@ -59,6 +60,12 @@ var passes = []func(*normaliser) error{
 	(*normaliser).simplify,
 	// No let names what only the next statement reads, and only once.
 	(*normaliser).unname,
+	// No short for picks faces by its counter.
+	(*normaliser).unroll,
+	// Handfuls of dice that only feed one another are a sum over the first.
+	(*normaliser).rollOneByOne,
+	// Rolls that are only gathered are gathered as they are made.
+	(*normaliser).gatherEarly,
 	// A recursion that has nothing left to do but add is a loop.
 	(*normaliser).loopTailCalls,
 	(*normaliser).infer,

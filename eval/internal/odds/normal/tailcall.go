@@ -152,7 +152,9 @@ func (l *looper) give(at ir.At, x ir.Expr) []ir.Stmt {
 			return l.addRest(x)
 		}
 	}
-	if l.sum != nil {
+	if n, ok := ir.SmallConstant(x); ok && n == 0 && l.sum != nil {
+		x = read(at, l.sum)
+	} else if l.sum != nil {
 		x = &ir.Fold{At: at, First: read(at, l.sum), Steps: []ir.Step{{At: at, Op: rule.Add, X: x}}}
 	}
 	return []ir.Stmt{&ir.Return{At: at, X: x}}

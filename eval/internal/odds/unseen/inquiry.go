@@ -81,6 +81,8 @@ func multisets(sources []*pools.View) float64 {
 // questions there have been, the more are likely to follow.
 func nearlyAll(asked int) float64 { return float64(max(4, asked*asked)) }
 
+const fewMultisets = 128
+
 // inquire returns the inquiry that adds a need to the answers that it bears on.
 func (p *Pools) inquire(related []answer, n *Need) (*Inquiry, error) {
 	q := n.question
@@ -101,8 +103,9 @@ func (p *Pools) inquire(related []answer, n *Need) (*Inquiry, error) {
 	for _, asked := range next.questions {
 		sources = p.sourcesOf(sources, asked.Of)
 	}
-	wholeSource := q.Measure == pools.Faces && len(sources) == 1 && q.Of == sources[0]
-	if n.all || wholeSource || multisets(sources) <= nearlyAll(earlier)*rows {
+	// To see the faces of what is made of some dice is nearly to see those dice.
+	seesAll := q.Measure == pools.Faces && (len(sources) == 1 && q.Of == sources[0] || multisets(sources) <= fewMultisets)
+	if n.all || seesAll || multisets(sources) <= nearlyAll(earlier)*rows {
 		next.sources = sources
 		for _, source := range sources {
 			next.questions = append(next.questions, facesOf(source))
