@@ -29,7 +29,7 @@ var layers = []struct {
 	{rolling, []string{"eval/internal/roll"}},
 	{odds, []string{
 		"eval/internal/odds/pools", "eval/internal/odds/solve", "eval/internal/odds/interval",
-		"eval/internal/odds/outcome", "eval/internal/odds/unseen", "eval/internal/odds/facts",
+		"eval/internal/odds/phase", "eval/internal/odds/outcome", "eval/internal/odds/unseen", "eval/internal/odds/facts",
 		"eval/internal/odds/normal", "eval/internal/odds/flow", "eval/internal/odds/explore",
 		"eval/internal/odds",
 	}},

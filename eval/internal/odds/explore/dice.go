@@ -79,6 +79,9 @@ func (th *throw) roll(count outcome.Dist, operands []val.Value) (d outcome.Dist)
 	if term := th.x.Term; th.node.Cuts == nil && (term.Scores != nil || term.Total != nil && th.isNumeric()) {
 		return th.asSum(counts)
 	}
+	if op, ok := th.extreme(counts); ok {
+		return th.check(th.Extreme(op, th.setting.Count, th.faces))
+	}
 	return th.asPools(counts)
 }
 
@@ -268,6 +271,15 @@ func (th *throw) mapDie(image func(val.Value) (val.Value, error)) {
 		th.explosion = &x
 		th.fail(err)
 	}
+}
+
+// extreme reports whether the term is the max or the min of dice that have no bound. A pool
+// would lose their law.
+func (th *throw) extreme(counts outcome.Dist) (op rule.Op, ok bool) {
+	if th.failed() || th.explosion != nil || !th.faces.HasLaw() || !counts.IsCertain() {
+		return op, false
+	}
+	return extremeOf(th.x.Term, &th.setting, th.setting.Count)
 }
 
 // asSum returns a total or a count as the sum of what each die adds to it.

@@ -76,7 +76,7 @@ func New(ctx context.Context, config Config) *Explorer {
 	meter := new(rule.Meter)
 	meter.Start(ctx, config.Limits)
 	meter.Budget = config.Budget
-	algebra := outcome.New(meter)
+	algebra := outcome.New(meter, outcome.Rounding{Precision: config.Precision, Eager: config.Depth == nil})
 	return &Explorer{Algebra: algebra, config: config, pools: unseen.New(algebra), held: config.Budget.Held()}
 }
 
@@ -134,7 +134,7 @@ func (s *SpentAt) Error() string { return s.Err.Error() }
 func (s *SpentAt) Unwrap() error { return s.Err }
 
 // Spent reports whether err is the end of the budget.
-func Spent(err error) bool { return errors.Is(err, work.ErrWork) || errors.Is(err, work.ErrMemory) }
+func Spent(err error) bool { return outcome.Spent(err) }
 
 // placed gives any error a place, the end of the budget included.
 func placed(at ir.Node, err error) error {

@@ -65,8 +65,20 @@ func (e *Explorer) read(f *frame, x *flow.Expr, node *ir.Read) (d outcome.Dist, 
 	return e.Open(f.slots[x.Slot]), nil
 }
 
-// compute is eval for an expression that has parts.
-func (e *Explorer) compute(f *frame, x *flow.Expr) (d outcome.Dist, err error) {
+// compute is eval for an expression that has parts. If only finitely many of its outcomes
+// can be told apart, it leaves no tail where it can.
+func (e *Explorer) compute(f *frame, x *flow.Expr) (outcome.Dist, error) {
+	d, err := e.combine(f, x)
+	switch {
+	case err != nil || d.Tail().Kind != outcome.Numbers:
+		return d, err
+	case x.Demand.Is(flow.Residue):
+		return e.Modulo(d, val.Int(x.Demand.Modulus))
+	}
+	return e.Settle(d, x.Demand.Window())
+}
+
+func (e *Explorer) combine(f *frame, x *flow.Expr) (d outcome.Dist, err error) {
 	if x.Discards {
 		return e.discard(f, x)
 	}
@@ -189,6 +201,11 @@ func room(few *[4]outcome.Dist, x *flow.Expr) []outcome.Dist {
 func (e *Explorer) operands(f *frame, x *flow.Expr, next func([]val.Value) (outcome.Dist, error)) (outcome.Dist, error) {
 	dists := room(new([4]outcome.Dist), x)
 	stop, err := e.evalOperands(f, x, dists)
+	if node, ok := x.Node.(*ir.Apply); ok && len(dists) == 1 && err == nil {
+		if d, ok, err := e.Function(node.Fn, dists[0]); ok {
+			return d, err
+		}
+	}
 	for i := 0; i < len(dists) && err == nil && !stop.Stopped(); i++ {
 		if d := dists[i]; d.OnlyMoments() { // for a member of a tuple
 			dists[i], _, err = e.Defer(d)

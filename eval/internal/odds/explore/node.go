@@ -58,8 +58,6 @@ func (r *run) owns(slot int) bool { return r.within == nil || r.within.Owns.Has(
 // kept returns as much of a slot as a state keeps.
 func (r *run) kept(need flow.Need) val.Value {
 	switch v := r.slots[need.Slot]; {
-	case need.Demand == flow.All:
-		return v
 	case r.owns(need.Slot):
 		return r.narrow(need.Demand, v)
 	case r.collects(need.Slot):
@@ -148,7 +146,7 @@ func (r *run) solve() (outcome.Dist, error) {
 	if r.rewards() != nil {
 		visits, err = r.collect()
 	} else {
-		visits.Nums, visits.Den, err = solve.Visits(r.Budget, r.nodes, wanted)
+		visits, err = r.visits(wanted)
 	}
 	if errors.Is(err, solve.ErrTrapped) {
 		err = r.endless(solve.Trap(r.nodes))
@@ -176,6 +174,21 @@ func (r *run) solve() (outcome.Dist, error) {
 		return r.Bind(odds, func(v val.Value) (outcome.Dist, error) { return r.Open(v), nil })
 	}
 	return odds, nil
+}
+
+// visits keeps the odds of the first turns of an endless loop exact, where they are short
+// enough to be read.
+func (r *run) visits(wanted []int32) (x solve.Vector, _ error) {
+	const spare = 16 // bits, for the number of classes
+	err := r.ExactOrRounded(r.partial, func(rounded bool) (err error) {
+		if rounded {
+			x.Nums, x.Den, err = solve.AtLeast(r.Budget, r.nodes, wanted, 2*r.Rounding.Bits(), r.config.Precision+spare)
+		} else {
+			x.Nums, x.Den, err = solve.Visits(r.Budget, r.nodes, wanted)
+		}
+		return err
+	})
+	return x, err
 }
 
 func (r *run) neverHolds() error {

@@ -142,7 +142,7 @@ func (e *Explorer) recurCut(c call, uncut *activation) (outcome.Dist, error) {
 // calls itself twice, their length doubles with each level. So once they are long they
 // are rounded down, well beyond the precision.
 func (e *Explorer) shortened(d outcome.Dist) (outcome.Dist, error) {
-	const longest, perLevel, spare = 4096, 64, 48 // bits
+	const longest, perLevel = 4096, 64 // bits
 	if d.OnlyMoments() {
 		return d, nil
 	}
@@ -150,12 +150,11 @@ func (e *Explorer) shortened(d outcome.Dist) (outcome.Dist, error) {
 	if err != nil {
 		return d, err
 	}
-	kept := e.config.Precision + spare
-	if bits := t.Den().BitLen(); bits <= 2*kept || !e.recursion.rounds && bits <= min(longest, perLevel*e.recursion.fuel) {
+	if bits := t.Den().BitLen(); bits <= 2*e.Rounding.Bits() || !e.recursion.rounds && bits <= min(longest, perLevel*e.recursion.fuel) {
 		return d, nil
 	}
 	e.recursion.rounds = true
-	return e.RoundDown(d, kept)
+	return e.RoundDown(d)
 }
 
 // deepen runs a recursion cut at greater and greater depths.

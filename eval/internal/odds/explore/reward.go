@@ -38,9 +38,9 @@ func (r *run) pay(pc int, to int32) (int32, error) {
 	return r.node(r.row)
 }
 
-// payment returns the moments of one of the rewards of a paying node.
-func (r *run) payment(node int32, reward int) (outcome.Moments, error) {
-	return r.Moments(r.Open(r.states.unpack(r.states.row(int(node))[2+reward])))
+// paid returns one of the rewards of a paying node.
+func (r *run) paid(node int32, reward int) outcome.Dist {
+	return r.Open(r.states.unpack(r.states.row(int(node))[2+reward]))
 }
 
 // expandPaying loses the paths on which a reward was not followed.
@@ -48,7 +48,7 @@ func (r *run) expandPaying(node int) error {
 	weights, den := make([]big.Int, 1), big.NewInt(1)
 	weights[0].SetInt64(1)
 	for i := range r.rewards() {
-		m, err := r.payment(int32(node), i)
+		m, err := r.Moments(r.paid(int32(node), i))
 		if err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (r *run) collect() (solve.Vector, error) {
 	rewards := make([]solve.Reward, len(r.rewards()))
 	for i, need := range r.rewards() {
 		for _, node := range r.paying {
-			m, err := r.payment(node, i)
+			m, err := r.Moments(r.paid(node, i))
 			if err != nil {
 				return solve.Vector{}, err
 			}

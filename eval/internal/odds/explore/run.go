@@ -29,6 +29,7 @@ type run struct {
 	paying   []int32
 	observed []observation
 	exits    exits
+	partial  bool // some paths are not followed
 	// blocked has an obstacle if there is one that only a caller can remove. That ends the run.
 	blocked outcome.Dist
 
@@ -229,7 +230,7 @@ func (r *run) end(v val.Value) (int32, error) {
 // branchOut gives a node the steps of a move at pc.
 func (r *run) branchOut(node, pc int, m *move) error {
 	in := &r.graph.Code[pc]
-	t, offset, err := r.outcomes(m.odds)
+	t, offset, err := r.outcomes(m)
 	if err != nil {
 		return placed(in.At, err)
 	}
@@ -269,13 +270,19 @@ func (r *run) branch(m *move, v val.Value) (int32, error) {
 }
 
 // outcomes returns the table of a fork, less an offset, and holds the memory of its steps.
-func (r *run) outcomes(d outcome.Dist) (t *table.Table, offset val.Value, err error) {
-	if d.OnlyMoments() { // which is a result: the ends are mixed as moments
+func (r *run) outcomes(m *move) (t *table.Table, offset val.Value, err error) {
+	d := m.odds
+	if d.OnlyMoments() || m.kind == finish && d.HasLaw() { // the ends are then mixed whole
 		if d, _, err = r.Defer(d); err != nil {
 			return nil, offset, err
 		}
 	}
-	if t, offset, err = r.Shifted(d); err != nil {
+	err = r.Shortening(d, func(d outcome.Dist) (err error) {
+		t, offset, err = r.Shifted(d)
+		r.partial = r.partial || d.Tail().Kind != outcome.None
+		return err
+	})
+	if err != nil {
 		return nil, offset, err
 	}
 	bytes := 4 * int64(t.Len())

@@ -113,6 +113,7 @@ func (r *run) truncate(visits []float64, hopeful bool, spent int64) error {
 			r.nodes[node] = solve.Cut()
 		}
 	}
+	r.partial = true
 	solve.Prune(r.nodes, visits, r.tolerance()/2)
 	return nil
 }

@@ -116,11 +116,14 @@ func (r *run) evalShown(in *flow.Instr) (finding, error) {
 		m, err := r.Moments(d)
 		return finding{moments: &m}, err
 	}
-	t, err := r.Table(d)
-	if err == nil {
-		err = r.KeepTable(t)
-	}
-	return finding{table: t}, err
+	var found finding
+	err = r.Shortening(d, func(d outcome.Dist) (err error) {
+		if found.table, err = r.Table(d); err == nil {
+			err = r.KeepTable(found.table)
+		}
+		return err
+	})
+	return found, err
 }
 
 // report mixes the observations of each result, given the visits to their nodes.

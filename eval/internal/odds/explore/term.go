@@ -1,6 +1,8 @@
 package explore
 
 import (
+	"slices"
+
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds/flow"
 	"github.com/dice/dice/eval/internal/odds/outcome"
@@ -79,26 +81,61 @@ func (e *Explorer) group(f *frame, x *flow.Expr, g *ir.Group, operands []val.Val
 	if err := g.Settle(e.Meter, operands, &s); err != nil {
 		return outcome.Dist{}, err
 	}
-	pool, err := e.groupPool(f, x, g, &s)
+	items, size, plain := make([]outcome.Dist, len(s.Spans)), 0, true
+	for i, span := range s.Spans {
+		if item := x.Term.Items[i]; item != nil && span.Copies() > 0 {
+			d, err := e.eval(f, item)
+			if err == nil {
+				d, err = e.lumped(d, x.Term.Face)
+			}
+			if err != nil || d.Stopped() {
+				return d, err
+			}
+			items[i], size = d, size+span.Copies()
+		}
+		plain = plain && x.Term.Items[i] != nil && span.Copies() > 0 && items[i].IsNumeric()
+	}
+	if op, ok := extremeOf(x.Term, &s, size); ok && plain && slices.ContainsFunc(items, outcome.Dist.HasLaw) {
+		return e.best(op, items, s.Spans)
+	}
+	pool, err := e.groupPool(g, items, s.Spans)
 	if err != nil {
 		return pool, err
 	}
 	return e.finish(f, x, &s, pool)
 }
 
-func (e *Explorer) groupPool(f *frame, x *flow.Expr, g *ir.Group, s *ir.Setting) (d outcome.Dist, err error) {
+// extremeOf reports whether a term of so many dice is only the max or the min of them.
+func extremeOf(t *flow.Term, s *ir.Setting, size int) (op rule.Op, ok bool) {
+	low, high := 0, size
+	for _, cut := range s.Cuts {
+		from, to := cut.Ranks(high - low)
+		low, high = low+from, low+to
+	}
+	if op = rule.Max; low == 0 {
+		op = rule.Min
+	}
+	return op, t.Total != nil && t.Scores == nil && high-low == 1 && (low == 0 || high == size)
+}
+
+// best returns the max or the min of all the copies of some items.
+func (e *Explorer) best(op rule.Op, items []outcome.Dist, spans []ir.Span) (best outcome.Dist, err error) {
+	for i := 0; i < len(items) && err == nil; i++ {
+		var d outcome.Dist
+		if d, err = e.Extreme(op, spans[i].Copies(), items[i]); i == 0 {
+			best = d
+		} else if err == nil {
+			best, err = e.Operate(op, best, d)
+		}
+	}
+	return best, err
+}
+
+func (e *Explorer) groupPool(g *ir.Group, items []outcome.Dist, spans []ir.Span) (d outcome.Dist, err error) {
 	var known []val.Run
 	var rolled []table.Term
-	for i, span := range s.Spans {
-		d = outcome.Dist{}
-		if item := x.Term.Items[i]; item != nil && span.Copies() > 0 {
-			if d, err = e.eval(f, item); err == nil {
-				d, err = e.lumped(d, x.Term.Face)
-			}
-			if err != nil || d.Stopped() {
-				return d, err
-			}
-		}
+	for i, span := range spans {
+		d = items[i]
 		if v, certain := d.Value(); certain {
 			known, err = span.AppendRuns(e.Meter, known, g.Items[i], v)
 		} else {

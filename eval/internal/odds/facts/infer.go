@@ -18,12 +18,12 @@ import (
 
 // Facts is what holds in one program.
 type Facts struct {
-	vars   map[*ir.Var]*variable
-	exprs  map[ir.Expr]*finding
-	values map[val.Value]Fact
-	varied map[*rule.Func]bool
+	vars     map[*ir.Var]*variable
+	exprs    map[ir.Expr]*finding
+	values   map[val.Value]Fact
+	varied   map[*rule.Func]bool
 	harmless map[*ir.Func]bool
-	pass   int // the number of the latest, from 1
+	pass     int // the number of the latest, from 1
 }
 
 type variable struct {
@@ -62,9 +62,9 @@ func Infer(b *work.Budget, main *ir.Func, varied map[*rule.Func]bool) (*Facts, e
 // expressions, since the answers are remembered.
 func (f *Facts) Fork() *Facts {
 	return &Facts{
- vars: f.vars, varied: f.varied, pass: f.pass,
- exprs: map[ir.Expr]*finding{}, values: map[val.Value]Fact{}, harmless: map[*ir.Func]bool{},
-}
+		vars: f.vars, varied: f.varied, pass: f.pass,
+		exprs: map[ir.Expr]*finding{}, values: map[val.Value]Fact{}, harmless: map[*ir.Func]bool{},
+	}
 }
 
 // Expects reports whether the facts allow for v as a result of a host's function.

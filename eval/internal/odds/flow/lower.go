@@ -125,7 +125,10 @@ func (b *builder) loopStmt(s *ir.Loop) {
 	if s.IsWhile() && while == nil {
 		b.while, b.Unbounded = l, true
 	}
-	b.breaks = []int{b.emit(Instr{Op: Branch, At: s.Cond}, s.Cond)}
+	b.breaks = nil
+	if always, ok := s.Cond.(*ir.Const); !ok || always.Value != val.Bool(true) { // which is no way out
+		b.breaks = []int{b.emit(Instr{Op: Branch, At: s.Cond}, s.Cond)}
+	}
 	b.stmts(s.Head)
 	b.summarised(s, true, func() { b.stmts(s.Body) })
 	b.stmts(s.Tail)

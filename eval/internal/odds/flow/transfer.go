@@ -170,8 +170,7 @@ func (b *builder) ofFirst(x *ir.Apply, d *Demand) *Demand {
 	case fn == rule.Sign:
 		return window(interval.New(-1, 1))
 	case fn == rule.Clamp && arg(1).Is(facts.Numeric) && arg(2).Is(facts.Numeric):
-		low, high := arg(1).Bounds().Low, arg(2).Bounds().High
-		return window(w.Max(interval.New(low, low)).Min(interval.New(high, high)))
+		return window(w.Within(interval.New(arg(1).Bounds().Low, arg(2).Bounds().High)))
 	case fn == rule.Within:
 		return both(comparedWith(rule.Ge, arg(1)), comparedWith(rule.Le, arg(2)))
 	case fn == rule.Contains:

@@ -100,6 +100,11 @@ func (a Interval) Min(b Interval) Interval { return Interval{min(a.Low, b.Low), 
 // Max returns the bounds of max(a, b).
 func (a Interval) Max(b Interval) Interval { return Interval{max(a.Low, b.Low), max(a.High, b.High)} }
 
+// Within returns the bounds of a, once it is clamped to a window.
+func (a Interval) Within(window Interval) Interval {
+	return a.Max(Interval{window.Low, window.Low}).Min(Interval{window.High, window.High})
+}
+
 // Add returns the bounds of a + b.
 func (a Interval) Add(b Interval) Interval {
 	if a.IsEmpty() || b.IsEmpty() {

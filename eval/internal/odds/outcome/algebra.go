@@ -2,9 +2,9 @@ package outcome
 
 import (
 	"errors"
-	"math/big"
 	"slices"
 
+	"github.com/dice/dice/eval/internal/odds/phase"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
@@ -14,19 +14,27 @@ import (
 // An Algebra operates on distributions, on one goroutine. It holds the memory that it
 // keeps against its budget, and never gives it back.
 type Algebra struct {
-	Meter  *rule.Meter
-	Budget *work.Budget
-	Stack  Stack
+	Meter    *rule.Meter
+	Budget   *work.Budget
+	Stack    Stack
+	Rounding Rounding
 
 	tables map[*table.Table]int64 // those that are kept, numbered
 	draws  Memo[Dist]
 	// Equal dice are the same table, which is how pools and sums tell that they are alike.
 	spans, dice, derived, sums Memo[*table.Table]
+
+	explosions map[Explosion]*phase.Law
+	sources    map[*phase.Source]int
+	failures   int // of Try
 }
 
 // New returns an algebra that charges a meter, which has a Budget.
-func New(m *rule.Meter) *Algebra {
-	return &Algebra{Meter: m, Budget: m.Budget, tables: map[*table.Table]int64{}}
+func New(m *rule.Meter, rounding Rounding) *Algebra {
+	return &Algebra{
+		Meter: m, Budget: m.Budget, Rounding: rounding,
+		tables: map[*table.Table]int64{}, explosions: map[Explosion]*phase.Law{}, sources: map[*phase.Source]int{},
+	}
 }
 
 // OutcomeSteps is the cost of taking up one outcome of a table.
@@ -232,23 +240,5 @@ func (a *Algebra) Keep(d Dist) error {
 		}
 	}
 	d.r.kept = true
-	return a.Budget.Hold(192 + 16*int64(len(d.r.terms)) + d.r.moments.bytes())
-}
-
-// RoundDown follows a little less of each outcome of d: the most that is a whole
-// number over 2^bits. That keeps weights from growing longer than is of any use.
-func (a *Algebra) RoundDown(d Dist, bits int) (Dist, error) {
-	t, err := a.Table(d)
-	if err == nil {
-		err = a.Budget.Spend(int64(t.Len()) * (300 + work.Div(work.Size(t.Den())+work.Words(bits), work.Size(t.Den()))))
-	}
-	if err != nil {
-		return d, err
-	}
-	var outcomes table.Builder
-	var weight big.Int
-	for i, v := range t.Values() {
-		outcomes.Add(v, weight.Quo(weight.Lsh(&t.Weights()[i], uint(bits)), t.Den()))
-	}
-	return Listed(outcomes.Table(new(big.Int).Lsh(big.NewInt(1), uint(bits)))), nil
+	return a.Budget.Hold(192 + 16*int64(len(d.r.terms)) + d.r.moments.bytes() + d.r.tail.law.Bytes())
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/odds/interval"
+	"github.com/dice/dice/eval/internal/odds/phase"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
 	"github.com/dice/dice/internal/core/work"
@@ -89,10 +90,10 @@ func (a *Algebra) Mix(parts []Dist, weights []big.Int, den *big.Int) (_ Dist, er
 	} else if t, err = table.Mix(a.Budget, tables, den); err != nil {
 		return Dist{}, err
 	}
-	return listed(t, mixedTail(parts)), nil
+	return listed(t, mixedTail(parts, weights, den)), nil
 }
 
-func mixedTail(parts []Dist) (tail Tail) {
+func mixedTail(parts []Dist, weights []big.Int, den *big.Int) (tail Tail) {
 	for _, part := range parts {
 		tail.Kind = max(tail.Kind, part.Tail().Kind)
 	}
@@ -100,13 +101,16 @@ func mixedTail(parts []Dist) (tail Tail) {
 		return tail
 	}
 	tail.Range, tail.Whole = interval.None, interval.None
-	for _, part := range parts {
-		if tail.Range = tail.Range.Hull(part.Tail().bounds()); part.IsNumeric() {
+	laws := make([]*phase.Law, len(parts))
+	for i, part := range parts {
+		tail.Range, laws[i] = tail.Range.Hull(part.Tail().bounds()), part.Law()
+		if part.IsNumeric() {
 			tail.Whole = tail.Whole.Hull(part.Bounds())
 		} else {
 			tail.Whole = interval.Every
 		}
 	}
+	tail.law = phase.Mix(laws, weights, den)
 	return tail
 }
 
@@ -164,33 +168,4 @@ func (a *Algebra) eachOpen(dists []Dist, open []int, values []val.Value, next fu
 		values[open[0]] = v
 		return a.eachOpen(dists, open[1:], values, next)
 	})
-}
-
-// Clamp returns the nearest number in a window to each number of d. A tail that is
-// all on one side of the window becomes an outcome like any other.
-func (a *Algebra) Clamp(d Dist, window interval.Interval) (Dist, error) {
-	if d.r == nil {
-		return Certain(window.Clamp(d.v)), nil
-	}
-	if d.Stopped() || d.IsNumeric() && window.Holds(d.Bounds()) {
-		return d, nil
-	}
-	clamped, err := a.Map(d, func(v val.Value) (val.Value, error) { return window.Clamp(v), nil })
-	tail := d.r.tail
-	if err != nil || tail.Kind != Numbers {
-		return clamped, err
-	}
-	within := func(r interval.Interval) interval.Interval {
-		return r.Max(interval.New(window.Low, window.Low)).Min(interval.New(window.High, window.High))
-	}
-	t := clamped.r.table
-	if tail.Range, tail.Whole = within(tail.Range), within(tail.Whole); tail.Range.Low < window.High && tail.Range.High > window.Low {
-		return listed(t, tail), nil
-	}
-	var outcomes table.Builder
-	for i, v := range t.Values() {
-		outcomes.Add(v, &t.Weights()[i])
-	}
-	outcomes.Add(val.Int(int64(tail.Range.Low)), new(big.Int).Sub(t.Den(), t.Mass()))
-	return Complete(outcomes.Table(t.Den())), a.Budget.Spend(int64(t.Len()) * (100 + 2*work.Add(work.Size(t.Den()))))
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/odds/interval"
+	"github.com/dice/dice/eval/internal/odds/phase"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
 )
@@ -41,6 +42,7 @@ type Tail struct {
 	Kind TailKind
 	// For Numbers, Range bounds them, and Whole bounds the listed outcomes too.
 	Range, Whole interval.Interval
+	law          *phase.Law // of all the outcomes, if they are Numbers and it is known
 }
 
 // A TailKind is a kind of Tail.
@@ -212,11 +214,14 @@ func (t Tail) bounds() interval.Interval {
 }
 
 // tailOf returns the tail of an operation on numbers that cannot fail. A path of it is
-// not followed if that of either operand is not.
-func tailOf(op func(a, b interval.Interval) interval.Interval, x, y Dist) Tail {
+// not followed if that of either operand is not. Law is nil if laws have no such operation.
+func tailOf(op func(a, b interval.Interval) interval.Interval, law func(l, m *phase.Law) *phase.Law, x, y Dist) Tail {
 	tail := Tail{Kind: max(x.Tail().Kind, y.Tail().Kind)}
 	if tail.Kind != Numbers {
 		return tail
+	}
+	if law != nil {
+		tail.law = law(x.Law(), y.Law())
 	}
 	tail.Range, tail.Whole = interval.None, op(x.Bounds(), y.Bounds())
 	if x.Tail().Kind == Numbers {

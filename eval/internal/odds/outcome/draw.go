@@ -96,7 +96,7 @@ func (a *Algebra) recipe(r *random) []val.Value {
 			recipe = append(recipe, val.Handle(int64(math.Float64bits(bound))))
 		}
 	}
-	return recipe
+	return r.tail.law.Key(recipe, a.source)
 }
 
 // Chance returns v with the chance mass/den. The rest is Lost.

@@ -28,7 +28,7 @@ func deferred(t *testing.T, a *outcome.Algebra, d outcome.Dist) *table.Table {
 }
 
 func TestLostPathsOutliveTheValue(t *testing.T) {
-	a := outcome.New(oddstest.Meter(t))
+	a := outcome.New(oddstest.Meter(t), outcome.Rounding{Precision: 43})
 	third := outcome.Summarised(outcome.Moments{Mass: big.NewRat(1, 3), Mean: big.NewRat(5, 1), Variance: new(big.Rat)})
 	for missing, d := range map[string]outcome.Dist{
 		"1/3": partial(),
@@ -49,7 +49,7 @@ func TestLostPathsOutliveTheValue(t *testing.T) {
 }
 
 func TestSumsOfTheSameTermsAreOneDraw(t *testing.T) {
-	a := outcome.New(oddstest.Meter(t))
+	a := outcome.New(oddstest.Meter(t), outcome.Rounding{Precision: 43})
 	sum := func(op rule.Op, x, y *table.Table) val.Value {
 		d := oddstest.Must(a.Operate(op, oddstest.Must(a.Die(outcome.Complete(x), false)), oddstest.Must(a.Die(outcome.Complete(y), false))))
 		return deferred(t, a, d).Values()[0]
@@ -64,7 +64,7 @@ func TestSumsOfTheSameTermsAreOneDraw(t *testing.T) {
 }
 
 func TestMomentsAloneAgreeWithTables(t *testing.T) {
-	a := outcome.New(oddstest.Meter(t))
+	a := outcome.New(oddstest.Meter(t), outcome.Rounding{Precision: 43})
 	operations := map[string]func(x, y outcome.Dist) (outcome.Dist, error){
 		"+":      func(x, y outcome.Dist) (outcome.Dist, error) { return a.Operate(rule.Add, x, y) },
 		"-":      func(x, y outcome.Dist) (outcome.Dist, error) { return a.Operate(rule.Sub, y, x) },

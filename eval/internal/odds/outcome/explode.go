@@ -160,10 +160,11 @@ func (a *Algebra) Total(x Explosion, reach Reach) (Dist, error) {
 	if err != nil {
 		return Dist{}, err
 	}
+	enough := interval.Every
 	if endless && reach.Depth == nil && reach.Enough < interval.Inf && boundsOf(x.ExtraBurst).Low > 0 {
 		needed := math.Ceil((reach.Enough - x.beyond(0).Low) / boundsOf(x.ExtraBurst).Low)
 		if needed <= float64(max(depth, deepestExact/(reach.Dice*x.Burst.Len()))) {
-			depth = max(int(needed), 0)
+			depth, enough.High = max(int(needed), 0), reach.Enough
 		}
 	}
 	t, err := a.follow(x, depth)
@@ -171,13 +172,14 @@ func (a *Algebra) Total(x Explosion, reach Reach) (Dist, error) {
 		return Dist{}, err
 	}
 	total := Listed(t)
-	if endless && !total.Stopped() {
+	switch {
+	case !endless || total.Stopped():
+	case reach.Depth != nil: // which asks to see just what is left out
 		total.r.tail = Tail{Kind: Numbers, Range: interval.Every, Whole: interval.Every}
-		if reach.Depth == nil { // which asks to see just what is left out
-			total.r.tail.Range, total.r.tail.Whole = x.beyond(depth), x.beyond(depth).Hull(boundsOf(t))
-		}
+	default:
+		total.r.tail = Tail{Numbers, x.beyond(depth), x.beyond(depth).Hull(boundsOf(t)), a.explosionLaw(x)}
 	}
-	if total, err = a.Clamp(total, interval.New(-interval.Inf, reach.Enough)); err != nil {
+	if total, err = a.Clamp(total, enough); err != nil {
 		return total, err
 	}
 	return a.Die(total, false)

@@ -40,7 +40,7 @@ func TestTotalOfAnExplosion(t *testing.T) {
 		{"as far as can be told apart", d3, outcome.Reach{Dice: 1, Precision: 1, Enough: 8}, oneExtra + ", 7: 1/27, 8: 2/27", outcome.None},
 		{"once", once, outcome.Reach{Dice: 1, Precision: 40, Enough: interval.Inf}, oneExtra + ", 6: 1/9", outcome.None},
 	} {
-		a := outcome.New(oddstest.Meter(t))
+		a := outcome.New(oddstest.Meter(t), outcome.Rounding{Precision: 43})
 		if d := oddstest.Must(a.Total(test.die, test.reach)); odds(a, d) != test.want || d.Tail().Kind != test.tail {
 			t.Errorf("%s: got %s with tail %v, want %s with kind %d", test.name, odds(a, d), d.Tail(), test.want, test.tail)
 		}
@@ -50,7 +50,7 @@ func TestTotalOfAnExplosion(t *testing.T) {
 // A die of n sides explodes K times, where K is geometric with the mean 1/(n-1) and the
 // variance n/(n-1)². Its total is n × K plus a die of n-1 sides.
 func TestMomentsOfAnExplosion(t *testing.T) {
-	a := outcome.New(oddstest.Meter(t))
+	a := outcome.New(oddstest.Meter(t), outcome.Rounding{Precision: 43})
 	for faces, n := []int64{1}, int64(2); n <= 10; n++ {
 		faces = slices.Insert(faces, 0, n)
 		got := oddstest.Must(a.Moments(oddstest.Must(a.Total(exploding(faces...), outcome.Reach{Dice: 1, Moments: true}))))
@@ -67,7 +67,7 @@ func TestExtraDice(t *testing.T) {
 	alike, unlike := exploding(3, 1, 2), exploding(3, 1, 2)
 	unlike.ExtraStop, unlike.ExtraBurst = oddstest.Die(0, 1), oddstest.Die(2) // as with !p
 	for _, die := range []outcome.Explosion{alike, unlike} {
-		a := outcome.New(oddstest.Meter(t))
+		a := outcome.New(oddstest.Meter(t), outcome.Rounding{Precision: 43})
 		sizes := func(reach outcome.Reach) outcome.Dist {
 			return oddstest.Must(a.WithExtraDice(die, 2, reach, func(terms ...table.Term) (outcome.Dist, error) {
 				size := 0

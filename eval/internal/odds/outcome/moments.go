@@ -114,9 +114,22 @@ func (r *reckoner) moments(d Dist) Moments {
 	if r.err != nil || d.Stopped() {
 		return Moments{zero, zero, zero}
 	}
+	if d.HasLaw() {
+		m, exact := Moments{Mass: one}, false
+		exact, r.err = r.Try(func() (err error) {
+			m.Mean, m.Variance, err = d.r.tail.law.Moments(r.Budget)
+			return err
+		})
+		if exact {
+			return m
+		}
+	}
 	var terms []table.Term
 	var offset val.Value
-	if d, r.err = r.asNumbers(d, d); r.err == nil {
+	if r.err == nil {
+		d, r.err = r.asNumbers(d, d)
+	}
+	if r.err == nil {
 		terms, offset, r.err = r.asSum(d)
 	}
 	sum := Moments{one, offset.Rat(), zero}

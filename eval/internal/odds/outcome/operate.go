@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/odds/interval"
+	"github.com/dice/dice/eval/internal/odds/phase"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
@@ -117,7 +118,7 @@ func (a *Algebra) operateOnNumbers(op rule.Op, x, y Dist) (d Dist, ok bool, err 
 	case op == rule.Div && y.r == nil && !y.v.IsZero():
 		d, err = a.scale(x, val.Over(val.Int(1), y.v))
 	case op == rule.Mul:
-		d.r = &random{tail: tailOf(interval.Interval.Mul, x, y)}
+		d.r = &random{tail: tailOf(interval.Interval.Mul, nil, x, y)}
 		d.r.factors[0], d.r.factors[1], err = a.bothTables(x, y)
 	case op.IsComparison():
 		d, err = a.compare(op, x, y)
@@ -158,7 +159,7 @@ func (a *Algebra) Repeat(counts, die Dist) (Dist, error) {
 	sum := &random{terms: []table.Term{{Die: t, Count: int(n)}}, tail: die.Tail()}
 	if tail := &sum.tail; tail.Kind == Numbers { // one die is in the tail, and the others anywhere
 		tail.Range = tail.Range.Add(tail.Whole.Mul(interval.Point(int(n) - 1)))
-		tail.Whole = tail.Whole.Mul(interval.Point(int(n)))
+		tail.Whole, tail.law = tail.Whole.Mul(interval.Point(int(n))), tail.law.Repeat(int(n))
 	}
 	return Dist{r: sum}, err
 }
@@ -176,7 +177,7 @@ func (a *Algebra) add(x, y Dist) (Dist, error) {
 	if err != nil {
 		return x, err
 	}
-	sum := &random{terms: first, tail: tailOf(interval.Interval.Add, x, y)}
+	sum := &random{terms: first, tail: tailOf(interval.Interval.Add, (*phase.Law).Plus, x, y)}
 	if sum.offset, err = rule.Add.Apply(a.Meter, p, q); err != nil {
 		return x, err
 	}
@@ -211,7 +212,8 @@ func (a *Algebra) scale(d Dist, factor val.Value) (Dist, error) {
 	if offset, err = rule.Mul.Apply(a.Meter, offset, factor); terms == nil || err != nil {
 		return Certain(offset), err
 	}
-	scaled := &random{terms: slices.Clone(terms), offset: offset, tail: tailOf(interval.Interval.Mul, d, Certain(factor))}
+	scaled := &random{terms: slices.Clone(terms), offset: offset, tail: tailOf(interval.Interval.Mul, nil, d, Certain(factor))}
+	scaled.tail.law = d.r.tail.law.Times(factor)
 	for i := range scaled.terms {
 		if scaled.terms[i].Die, err = a.derive(terms[i].Die, rule.Mul, factor); err != nil {
 			return d, err
@@ -222,36 +224,56 @@ func (a *Algebra) scale(d Dist, factor val.Value) (Dist, error) {
 
 // extreme first settles a tail that is past all of the other operand, and so never wins.
 func (a *Algebra) extreme(op rule.Op, x, y Dist) (_ Dist, err error) {
-	bounds, tables := interval.Interval.Min, table.Min
+	bounds, law, tables := interval.Interval.Min, phase.Min, table.Min
 	if op == rule.Max {
-		bounds, tables = interval.Interval.Max, table.Max
+		bounds, law, tables = interval.Interval.Max, phase.Max, table.Max
 	}
 	if y.Tail().Kind == Numbers {
 		x, y = y, x
 	}
 	if x.Tail().Kind == Numbers && y.Tail().Kind == None {
-		if x, err = a.Clamp(x, bounds(interval.Every, y.Bounds().Outward())); err != nil {
+		if x, err = a.Settle(x, bounds(interval.Every, y.Bounds().Outward())); err != nil {
 			return x, err
 		}
 	}
-	return a.combine(x, y, tailOf(bounds, x, y), func(p, q *table.Table) (*table.Table, error) { return tables(a.Budget, p, q) })
+	return a.combine(x, y, tailOf(bounds, law, x, y), func(p, q *table.Table) (*table.Table, error) { return tables(a.Budget, p, q) })
 }
 
-// compare settles the tail too, if that is all on one side.
+// compare settles the tail too, if that is all on one side or its law can tell.
 func (a *Algebra) compare(op rule.Op, x, y Dist) (Dist, error) {
-	split, err := a.split(x, y)
-	if err != nil {
-		return x, err
+	tail := tailOf(interval.Interval.Sub, (*phase.Law).Minus, x, y)
+	if tail.Range.Has(0) {
+		sign, err := a.tabulate(Dist{}, tail.law, func(l *phase.Law) (*table.Table, error) {
+			return l.Clamped(a.Budget, val.Int(-1), val.Int(1))
+		})
+		if err != nil {
+			return x, err
+		}
+		if !sign.IsCertain() {
+			x, y, tail = sign, Dist{}, Tail{}
+		}
 	}
-	tail := tailOf(interval.Interval.Sub, x, y)
+	var split table.Split
+	var err error
+	if tail.Kind == Numbers && !tail.Range.Has(0) {
+		split, err = a.split(x, y)
+	} else {
+		err = a.Shortening(x, func(x Dist) error {
+			return a.Shortening(y, func(y Dist) (err error) {
+				split, err = a.split(x, y)
+				tail = lostWith(x, y)
+				return err
+			})
+		})
+	}
 	switch {
+	case err != nil:
+		return x, err
 	case tail.Kind != Numbers:
 	case tail.Range.Low > 0:
 		split.Greater, tail = new(big.Int).Sub(split.Den, new(big.Int).Add(split.Less, split.Equal)), Tail{}
-	case tail.Range.High < 0:
-		split.Less, tail = new(big.Int).Sub(split.Den, new(big.Int).Add(split.Greater, split.Equal)), Tail{}
 	default:
-		tail = Tail{Kind: Lost}
+		split.Less, tail = new(big.Int).Sub(split.Den, new(big.Int).Add(split.Greater, split.Equal)), Tail{}
 	}
 	var outcomes table.Builder
 	for i, weight := range []*big.Int{split.Less, split.Equal, split.Greater} {

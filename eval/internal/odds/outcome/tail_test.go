@@ -126,7 +126,7 @@ func (m maker) check(t *testing.T, x twin) {
 func TestWhatIsNotListedIsInTheTail(t *testing.T) {
 	kinds := map[outcome.TailKind]int{}
 	for seed := range uint64(600) {
-		m := maker{outcome.New(oddstest.Meter(t)), rand.New(rand.NewPCG(seed, 0))}
+		m := maker{outcome.New(oddstest.Meter(t), outcome.Rounding{Precision: 43}), rand.New(rand.NewPCG(seed, 0))}
 		x := m.leaf()
 		for i := 0; i < 4 && len(x.truth) < 200; i++ {
 			x = m.step(x)
@@ -144,7 +144,7 @@ func TestWhatIsNotListedIsInTheTail(t *testing.T) {
 }
 
 func TestATailOnOneSideIsSettled(t *testing.T) {
-	a := outcome.New(oddstest.Meter(t))
+	a := outcome.New(oddstest.Meter(t), outcome.Rounding{Precision: 43})
 	// It lists 1, 2, 4 and 5, and the last 1/9 is from 7 up.
 	d := oddstest.Must(a.Total(exploding(3, 1, 2), outcome.Reach{Dice: 1, Precision: 3, Enough: interval.Inf}))
 	for i, test := range []struct {

@@ -165,7 +165,7 @@ func (a *approximation) scatter(c class, v int32, row []float64) (escape float64
 		return 0, err
 	}
 	den := leading(n.den())
-	escape = leading(view(n.leak(&a.leak))).over(den)
+	escape = leading(view(n.Leak(&a.leak))).over(den)
 	for e, to := range n.Next {
 		chance := leading(n.weight(e)).over(den)
 		if j, inside := a.index(c, to); inside {

@@ -64,8 +64,8 @@ func (n *Node) weight(i int) nat {
 	return view(&n.Weights[i])
 }
 
-// leak sets z to the weight that the node's steps do not account for.
-func (n *Node) leak(z *big.Int) *big.Int {
+// Leak sets z to the weight that the node's steps do not account for.
+func (n *Node) Leak(z *big.Int) *big.Int {
 	if n.Den == nil {
 		return z.SetInt64(0)
 	}

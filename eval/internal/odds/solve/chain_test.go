@@ -157,7 +157,7 @@ func checkTrap(t rapid.TB, nodes []Node, trapped bool) {
 		return
 	}
 	for v := range reachable(nodes, int32(trap)) {
-		if !reachable(nodes, v)[int32(trap)] || nodes[v].leak(new(big.Int)).Sign() != 0 {
+		if !reachable(nodes, v)[int32(trap)] || nodes[v].Leak(new(big.Int)).Sign() != 0 {
 			t.Fatalf("trap %d can be left by %d", trap, v)
 		}
 	}

@@ -175,7 +175,7 @@ func (g *graph) closed(c class) bool {
 	}
 	var leak big.Int
 	for _, v := range g.members(c) {
-		if g.nodes[v].leak(&leak).Sign() > 0 {
+		if g.nodes[v].Leak(&leak).Sign() > 0 {
 			return false
 		}
 	}

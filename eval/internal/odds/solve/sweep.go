@@ -26,6 +26,8 @@ type sweep struct {
 	edgesLeft  int64
 	smallClass int // the most members that eliminate is used for
 
+	longest, precision int // of AtLeast, or 0
+
 	// Scratch space for eliminate.
 	matrix, minors []nat
 	levels         []int
@@ -54,7 +56,7 @@ func newSweep(b *work.Budget) *sweep {
 	if !ok {
 		s = new(sweep)
 	}
-	s.budget, s.live, s.smallClass = b, 0, smallClass
+	s.budget, s.live, s.smallClass, s.longest = b, 0, smallClass, 0
 	return s
 }
 
@@ -95,10 +97,13 @@ func (s *sweep) cross(c class) {
 		return
 	}
 	s.shares = zeroed(s.shares, c.size())
-	if c.size() <= s.smallClass {
-		s.settle(s.eliminate(c))
-	} else {
-		s.settle(s.lift(c))
+	switch {
+	case c.size() <= s.smallClass:
+		s.settle(c, s.eliminate(c))
+	case s.longest == 0:
+		s.settle(c, s.lift(c))
+	default:
+		s.liftOrCirculate(c)
 	}
 	for i, v := range s.members(c) {
 		s.push(c, v, &s.shares[i])
@@ -117,6 +122,12 @@ func (s *sweep) crossNode(c class) {
 	if s.diagonal(&pivot, v); pivot == one || len(n.Next) == 0 {
 		s.release(&pivot)
 		s.push(c, v, &m)
+		return
+	}
+	if by, ok := s.rounds(c, pivot); ok {
+		s.shares = append(s.shares[:0], m)
+		s.roundDown(s.shares, pivot, by)
+		s.push(c, v, &s.shares[0])
 		return
 	}
 	if s.quoRem(&share, &rem, m, pivot); !rem.isZero() {
@@ -148,7 +159,11 @@ func (s *sweep) diagonal(z *nat, v int32) {
 func (s *sweep) matters(c class, v int32) bool { return s.masses[v].wanted || s.leaves(c, v) }
 
 // settle makes the shares whole, given that they are over den, which it keeps.
-func (s *sweep) settle(den nat) {
+func (s *sweep) settle(c class, den nat) {
+	if by, ok := s.rounds(c, den); ok {
+		s.roundDown(s.shares, den, by)
+		return
+	}
 	var common, quo, rem nat
 	s.mul(&common, den, one)
 	for i := 0; i < len(s.shares) && common != one; i++ {

@@ -61,7 +61,7 @@ type bench struct {
 }
 
 func newBench(t *testing.T) bench {
-	a := outcome.New(oddstest.Meter(t))
+	a := outcome.New(oddstest.Meter(t), outcome.Rounding{Precision: 43})
 	return bench{unseen.New(a), a}
 }
 

@@ -1,0 +1,114 @@
+package outcome
+
+import (
+	"errors"
+	"math/big"
+
+	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/work"
+)
+
+// A weight that is rounded down is still true as far as it goes: the rest is a path that was
+// not followed. That keeps twelve digits where sampling would give two.
+
+// Rounding says how weights are kept from growing longer than is of any use.
+type Rounding struct {
+	Precision int // as in Reach
+	// Eager allows it for whatever leaves something out anyway. All else is rounded only if
+	// it would pass the budget.
+	Eager bool
+}
+
+// Bits returns the length of a weight whose last bit is far beyond the precision.
+func (r Rounding) Bits() int { return r.Precision + 80 }
+
+// Spent reports whether err is the end of the budget.
+func Spent(err error) bool { return errors.Is(err, work.ErrWork) || errors.Is(err, work.ErrMemory) }
+
+// ExactOrRounded calls attempt for an exact answer, and for a rounded one if that is refused.
+// If the answer is partial in any case, it goes straight to the second.
+func (a *Algebra) ExactOrRounded(partial bool, attempt func(rounded bool) error) error {
+	if !partial || !a.Rounding.Eager {
+		restore := a.Budget.Restrict(a.Budget.Left() - a.Budget.Left()/8)
+		err := attempt(false)
+		if restore(); !Spent(err) {
+			return err
+		}
+	}
+	return attempt(true)
+}
+
+// Shortening calls use with d, or with d rounded down if it is a sum whose weights are long.
+func (a *Algebra) Shortening(d Dist, use func(Dist) error) error {
+	const longest = 8 // times Bits
+	bits := 0.0
+	if d.r != nil && d.r.table == nil {
+		for _, term := range d.r.terms {
+			bits += float64(term.Count) * float64(term.Die.Den().BitLen())
+		}
+	}
+	if bits <= float64(longest*a.Rounding.Bits()) {
+		return use(d)
+	}
+	return a.ExactOrRounded(d.r.tail.Kind != None, func(rounded bool) error {
+		if !rounded {
+			return use(d)
+		}
+		t, err := a.roundedSum(d.r.terms)
+		if err != nil {
+			return err
+		}
+		return use(Dist{r: &random{terms: []table.Term{{Die: t, Count: 1}}, offset: d.r.offset, tail: Tail{Kind: Lost}}})
+	})
+}
+
+// roundedSum doubles each die as in binary powering, and rounds after each addition. That
+// also drops the far ends of a sum, so its width grows only as the root of its count.
+func (a *Algebra) roundedSum(terms []table.Term) (sum *table.Table, err error) {
+	add := func(x, y *table.Table) *table.Table {
+		if err == nil && x != nil {
+			y, err = table.Sum(a.Budget, table.Term{Die: x, Count: 1}, table.Term{Die: y, Count: 1})
+		}
+		if err == nil {
+			y, err = a.roundDown(y)
+		}
+		return y
+	}
+	for _, term := range terms {
+		for die, n := term.Die, term.Count; n > 0 && err == nil; n /= 2 {
+			if n%2 == 1 {
+				sum = add(sum, die)
+			}
+			if n > 1 {
+				die = add(die, die)
+			}
+		}
+	}
+	return sum, err
+}
+
+// RoundDown follows a little less of each outcome of d: the most that is a whole number
+// over 2^Bits.
+func (a *Algebra) RoundDown(d Dist) (Dist, error) {
+	t, err := a.Table(d)
+	if err == nil {
+		t, err = a.roundDown(t)
+	}
+	if err != nil {
+		return d, err
+	}
+	return Listed(t), nil
+}
+
+func (a *Algebra) roundDown(t *table.Table) (*table.Table, error) {
+	bits, size := a.Rounding.Bits(), work.Size(t.Den())
+	if err := a.Budget.Spend(int64(t.Len()) * (300 + work.Div(size+work.Words(bits), size))); err != nil {
+		return nil, err
+	}
+	var outcomes table.Builder
+	var weight big.Int
+	for i, v := range t.Values() {
+		outcomes.Add(v, weight.Quo(weight.Lsh(&t.Weights()[i], uint(bits)), t.Den()))
+	}
+	return outcomes.Table(new(big.Int).Lsh(big.NewInt(1), uint(bits))), nil
+}
