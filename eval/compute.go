@@ -101,13 +101,8 @@ func (p *Program) prepare(ctx context.Context, inputs Inputs, options *OddsOptio
 	if err := cmp.Or(p.ir.Main.Error(ctx.Err()), refuseEffects(p.ir.Main)); err != nil {
 		return nil, opts, err
 	}
-	supplied := Map{}
-	for _, in := range p.ir.Inputs {
-		if v, ok := (&supply{inputs}).Input(in.Name); ok {
-			supplied[in.Name] = Value{v: v}
-		}
-	}
-	return supplied, opts, nil
+	supplied, err := p.gather(inputs)
+	return supplied, opts, err
 }
 
 func (p *Program) oddsConfig(ctx context.Context, inputs Map, opts OddsOptions) odds.Config {

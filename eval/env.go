@@ -110,13 +110,17 @@ func (e *Env) Exec(ctx context.Context, r *Roller, file *ast.File, inputs Inputs
 	if err != nil {
 		return nil, Result{}, err
 	}
-	result, err := r.Roll(ctx, program, inputs)
+	var result Result
+	var added check.Layer
+	err = r.lend(program, func(r *Roller) (err error) {
+		result, err = r.Roll(ctx, program, inputs)
+		for _, export := range r.machine.Exports {
+			added.Presets = append(added.Presets, check.Preset{Name: export.Name, Value: export.Value, Mutable: export.Mutable})
+		}
+		return err
+	})
 	if err != nil {
 		return nil, Result{}, err
-	}
-	var added check.Layer
-	for _, export := range r.machine.Exports {
-		added.Presets = append(added.Presets, check.Preset{Name: export.Name, Value: export.Value, Mutable: export.Mutable})
 	}
 	for _, s := range file.Stmts {
 		if _, ok := s.(*ast.Def); ok {

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/check"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
@@ -104,34 +103,6 @@ func (f Faces) LongestRun() int {
 	return n
 }
 
-// Inputs supplies a program's inputs. A run asks for those that it needs, perhaps
-// more than once. A nil Inputs supplies none.
-type Inputs interface {
-	// Input returns the value of an input, or false if there is none. Then the
-	// script's default applies, and without one the run fails.
-	Input(name string) (Value, bool)
-}
-
-// A Map is the easy way to supply [Inputs].
-type Map map[string]Value
-
-// Input implements [Inputs].
-func (m Map) Input(name string) (Value, bool) {
-	v, ok := m[name]
-	return v, ok
-}
-
-// A supply is Inputs as the engines see them.
-type supply struct{ inputs Inputs }
-
-func (s *supply) Input(name string) (val.Value, bool) {
-	if s.inputs == nil {
-		return val.Value{}, false
-	}
-	v, ok := s.inputs.Input(name)
-	return v.v, ok
-}
-
 func (c Config) hosts() (map[string]*check.Host, error) {
 	hosts := map[string]*check.Host{}
 	var errs []error
@@ -171,21 +142,14 @@ const hostSteps = 8
 
 // guard turns the errors and panics of a host's code into errors of the script.
 func guard(name string, call func(context.Context, []val.Value) (Value, error)) *rule.Func {
-	fault := func(verb string, cause error) error {
-		return &rule.Fault{Kind: ast.ErrHost, Message: fmt.Sprintf("%s %s: %v", name, verb, cause), Cause: cause}
-	}
 	return &rule.Func{Name: name, Host: true, Call: func(m *rule.Meter, args []val.Value) (_ val.Value, err error) {
 		// The host's code may be slow, so look at the context at every call.
 		if err := errors.Join(m.Step(hostSteps), m.Ctx.Err()); err != nil {
 			return val.Value{}, err
 		}
 		defer func() {
-			switch r := recover().(type) {
-			case nil:
-			case error:
-				err = fault("panicked", r)
-			default:
-				err = fault("panicked", fmt.Errorf("%v", r))
+			if r := recover(); r != nil {
+				err = rule.HostPanicked(name, r)
 			}
 		}()
 		result, err := call(m.Ctx, args)
@@ -195,6 +159,6 @@ func guard(name string, call func(context.Context, []val.Value) (Value, error)) 
 		case m.Ctx.Err() != nil && errors.Is(err, m.Ctx.Err()):
 			return result.v, m.Ctx.Err()
 		}
-		return result.v, fault("failed", err)
+		return result.v, rule.HostFailed(name, err)
 	}}
 }

@@ -3,6 +3,7 @@ package eval_test
 import (
 	"errors"
 	"math/big"
+	goruntime "runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -246,6 +247,50 @@ func TestAnEstimateFindsAFigureOnce(t *testing.T) {
 	}
 	if _, err := program.Odds(t.Context(), nil, &eval.OddsOptions{Estimate: eval.EstimateAlways}); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestATraceTakesNoMoreThanItIsCharged(t *testing.T) {
+	const limit = 16 << 20
+	for _, source := range []string{"var t = 0; for i in 1..N { t += d6 }; t", "(3 * N)d6", "var t = 0; for i in 1..N { t += d2min2 }; t"} {
+		program, err := check(strings.ReplaceAll(source, "N", "60000"), eval.Limits{Memory: limit})
+		if err != nil {
+			t.Fatal(err)
+		}
+		roller, before := eval.NewRoller(1), liveBytes()
+		result, err := roller.Roll(t.Context(), program, nil)
+		if held := liveBytes() - before; err != nil || held > limit*2/3 {
+			t.Errorf("%s: the result and the roller hold %d bytes; error %v", source, held, err)
+		}
+		if goruntime.KeepAlive(result); liveBytes()-before > 1<<20 {
+			t.Errorf("%s: the roller alone holds %d bytes", source, liveBytes()-before)
+		}
+		goruntime.KeepAlive(roller)
+	}
+}
+
+func liveBytes() int64 {
+	var stats goruntime.MemStats
+	goruntime.GC()
+	goruntime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestGoingBackOverATraceIsCharged(t *testing.T) {
+	for _, source := range []string{
+		"def f(n) = if n == 0 { (d1 * 9000) x d6 } else { (f(n - 1))[a] }\nf(1900)",
+		"let b = 2^99999\ncount(99d{b, b + 1}, 1)",
+	} {
+		program, err := check(source, eval.Limits{Steps: 500_000})
+		if err == nil {
+			_, err = eval.NewRoller(1).Value(t.Context(), program, nil)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err = eval.NewRoller(1).Roll(t.Context(), program, nil); !errors.Is(err, ast.ErrLimit) {
+			t.Errorf("%s: got %v, want a limit", source, err)
+		}
 	}
 }
 

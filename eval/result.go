@@ -73,8 +73,8 @@ func (r *Roller) result(p *Program) Result {
 	}
 	result.Outputs = r.appendOutputs(result.Outputs)
 	for i := range m.Faces {
-		f, face := &m.Faces[i], &faces[i]
-		face.Value.v, face.Rolled.v = f.Value, f.Rolled
+		f, face := m.Faces[i], &faces[i]
+		face.Value.v, face.Rolled.v = m.Unpack(f)
 		face.Dropped, face.Rerolled, face.Exploded = f.Marks&roll.Dropped != 0, f.Marks&roll.Rerolled != 0, f.Marks&roll.Exploded != 0
 	}
 	var rest ir.At // the part of the only output's expression that follows the terms so far
@@ -85,13 +85,14 @@ func (r *Roller) result(p *Program) Result {
 		t := &m.Terms[i]
 		span := t.At.Span
 		term := &result.Trace[i] // filled in place, which spares the collector a copy
-		term.Text, term.Label, term.File, term.Faces = t.At.Text(), t.Label, t.At.Source.Name, faces[:t.Faces:t.Faces]
-		term.Start, term.End, term.Output = span.Start, span.End, t.Shown
+		term.Text, term.Label, term.File, term.Faces = t.At.Text(), *t.Label, t.At.Source.Name, faces[:t.Faces:t.Faces]
+		term.Start, term.End, term.Output = span.Start, span.End, int(t.Shown)
 		if faces = faces[t.Faces:]; t.At.Source != rest.Source || span.Start < rest.Span.Start || span.End > rest.Span.End {
 			result.written = ir.At{}
 		}
 		rest.Span.Start = span.End
 	}
+	m.DropTrace()
 	return result
 }
 
@@ -122,18 +123,26 @@ func (r Result) String() string {
 	if line, ok := r.inPlace(); ok {
 		return line
 	}
-	var outputs, terms []string
-	for _, o := range r.Outputs {
-		outputs = append(outputs, o.Label+" = "+o.Text())
+	var line []byte
+	for i, o := range r.Outputs {
+		line = append(separate(line, i, "; "), o.Label+" = "+o.Text()...)
 	}
-	for _, t := range r.Trace {
-		terms = append(terms, t.String())
+	if len(r.Trace) > 0 {
+		line = append(separate(line, len(r.Outputs), " "), '(')
+		for i, t := range r.Trace {
+			line = t.append(separate(line, i, ", "))
+		}
+		line = append(line, ')')
 	}
-	line := strings.Join(outputs, "; ")
-	if len(terms) > 0 {
-		line = strings.TrimPrefix(line+" ("+strings.Join(terms, ", ")+")", " ")
+	return strings.ReplaceAll(string(line), "\n", " ")
+}
+
+// separate appends what stands before item i of a list.
+func separate(line []byte, i int, separator string) []byte {
+	if i == 0 {
+		return line
 	}
-	return strings.ReplaceAll(line, "\n", " ")
+	return append(line, separator...)
 }
 
 func (r Result) inPlace() (string, bool) {
@@ -165,46 +174,49 @@ func (o Output) Text() string {
 }
 
 // String returns the term, its label and its dice: 2d6[fire] [3, 5].
-func (t Term) String() string {
-	line := []byte(t.Text)
-	if t.Label != "" {
-		line = append(line, "["+t.Label+"]"...)
+func (t Term) String() string { return string(t.append(make([]byte, 0, 64))) }
+
+func (t Term) append(line []byte) []byte {
+	if line = append(line, t.Text...); t.Label != "" {
+		line = append(append(append(line, '['), t.Label...), ']')
 	}
-	return string(t.appendFaces(line))
+	return t.appendFaces(line)
 }
 
 func (t Term) appendFaces(line []byte) []byte {
-	if len(t.Faces) == 1 && t.Faces[0].String() == t.Text { // a labelled number
-		return line
-	}
+	start := len(line)
 	line = append(line, " ["...)
 	for i, face := range t.Faces {
-		if i > 0 {
-			line = append(line, ", "...)
-		}
-		line = append(line, face.String()...)
+		line = face.append(separate(line, i, ", "))
+	}
+	if len(t.Faces) == 1 && string(line[start+len(" ["):]) == t.Text { // a labelled number
+		return line[:start]
 	}
 	return append(line, ']')
 }
 
 // String returns the face with marks that need no colour: ~1~ was dropped, 1r
 // was rerolled, 6! exploded, and 1→3 showed 1 but counts as 3.
-func (f Face) String() string {
-	text := f.Value.String()
-	if !f.Rolled.Equal(f.Value) {
-		text = f.Rolled.String() + "→" + text
+func (f Face) String() string { return string(f.append(make([]byte, 0, 16))) }
+
+func (f Face) append(text []byte) []byte {
+	if f.Dropped {
+		text = append(text, '~')
 	}
-	if f.Exploded {
-		text += "!"
+	if !f.Rolled.Equal(f.Value) {
+		text = append(f.Rolled.v.Append(text), "→"...)
+	}
+	if text = f.Value.v.Append(text); f.Exploded {
+		text = append(text, '!')
 	}
 	if f.Rerolled {
 		if f.Value.Kind() != KindNumber {
-			text += " "
+			text = append(text, ' ')
 		}
-		text += "r"
+		text = append(text, 'r')
 	}
 	if f.Dropped {
-		text = "~" + text + "~"
+		text = append(text, '~')
 	}
 	return text
 }

@@ -5,25 +5,31 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/roll"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
 )
 
 // A Roller rolls programs. It holds a generator and scratch space, so each
-// goroutine needs its own, and a host's function may not use the one that is
-// calling it. The zero Roller seeds itself from the system. Do not copy one
-// after its first use.
+// goroutine needs its own. The zero Roller seeds itself from the system, and so
+// does a nil one, for each roll. Do not copy one after its first use.
+//
+// A host's function or [Inputs] may roll on the roller that is calling it. That
+// roll takes the next dice and has its own trace. Its steps and dice count
+// towards the run around it too, and such rolls may nest 64 deep.
 //
 // The same seed and the same programs give the same rolls on every platform and
 // in every release, whether or not they are traced. Only a run that comes near a
 // limit can end otherwise: a trace takes work and memory of its own, and a chance,
 // mean or variance takes none once the program has met it.
 type Roller struct {
+	onlyByPointer
 	machine roll.Machine
-	supply  supply
+	asker   asker
 	figures figurer
 	seeded  bool
+	inner   *Roller // makes the rolls that the host asks for during one of this one's
 }
 
 // NewRoller returns a roller with its own generator, started from seed.
@@ -52,7 +58,7 @@ func NewScriptedRoller(sides ...int) *Roller {
 }
 
 // Unused returns how many sides of a scripted roller are left.
-func (r *Roller) Unused() int { return len(r.machine.Script) }
+func (r *Roller) Unused() int { return len(r.current().machine.Script) }
 
 func (r *Roller) seed() {
 	if !r.seeded {
@@ -64,63 +70,106 @@ func (r *Roller) seed() {
 // Value rolls p and returns its last result. It keeps no trace, and allocates
 // nothing for dice that are only added up. It is an error if p has no result.
 // Errors are of type [*ast.Error].
-func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (Value, error) {
-	if sum := p.code.Sum; sum != nil && r.seeded && !r.machine.Scripted && ctx.Err() == nil {
-		if bonus, ok := addInputs(sum.Inputs, inputs); ok {
-			return Value{v: val.Int(bonus + sum.Roll(&r.machine))}, nil
+func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (v Value, err error) {
+	if !r.ready(p) {
+		err = r.lend(p, func(r *Roller) error { v, err = r.Value(ctx, p, inputs); return err })
+		return v, err
+	}
+	m := &r.machine
+	if sum := p.code.Sum; sum != nil && !m.Scripted && m.Level == 0 && ctx.Err() == nil {
+		bonus, ok := int64(0), len(sum.Inputs) == 0
+		if !ok && inputs != nil {
+			bonus, ok = r.addInputs(sum.Inputs, inputs)
+		}
+		if ok {
+			return Value{v: val.Int(bonus + sum.Roll(m))}, nil
 		}
 	}
 	if err := r.run(ctx, p, inputs, false); err != nil {
 		return Value{}, err
 	}
-	shown := r.machine.Shown
-	if len(shown) == 0 {
+	if len(m.Shown) == 0 {
 		return Value{}, p.ir.Main.Error(rule.Hinted("this program has no result", "end it with an expression, or use show"))
 	}
-	return Value{v: shown[len(shown)-1].Value}, nil
-}
-
-// addInputs returns what the inputs add to a sum, unless one of them is missing or is
-// not a small whole number.
-func addInputs(wanted []roll.SumInput, inputs Inputs) (total int64, ok bool) {
-	for _, input := range wanted {
-		if inputs == nil {
-			return 0, false
-		}
-		v, given := inputs.Input(input.Name)
-		n, small := v.v.Int64()
-		if !given || !small || n != int64(int32(n)) {
-			return 0, false
-		}
-		total += n * input.Factor
-	}
-	return total, true
+	return Value{v: m.Shown[len(m.Shown)-1].Value}, nil
 }
 
 // AppendOutputs rolls p and appends all its results to outputs. It keeps no trace.
 func (r *Roller) AppendOutputs(ctx context.Context, outputs []Output, p *Program, inputs Inputs) ([]Output, error) {
-	if err := r.run(ctx, p, inputs, false); err != nil {
-		return outputs, err
-	}
-	return r.appendOutputs(outputs), nil
+	err := r.lend(p, func(r *Roller) error {
+		err := r.run(ctx, p, inputs, false)
+		if err == nil {
+			outputs = r.appendOutputs(outputs)
+		}
+		return err
+	})
+	return outputs, err
 }
 
 // Roll rolls p and returns all its results, with the trace of every die.
-func (r *Roller) Roll(ctx context.Context, p *Program, inputs Inputs) (Result, error) {
-	if err := r.run(ctx, p, inputs, true); err != nil {
-		return Result{}, err
+func (r *Roller) Roll(ctx context.Context, p *Program, inputs Inputs) (result Result, err error) {
+	err = r.lend(p, func(r *Roller) error {
+		err := r.run(ctx, p, inputs, true)
+		if err == nil {
+			result = r.result(p)
+		}
+		return err
+	})
+	return result, err
+}
+
+// ready reports whether r can run p just as it is.
+func (r *Roller) ready(p *Program) bool {
+	return r != nil && r.seeded && !r.machine.Running && p != nil && p.compiled != nil
+}
+
+var errNoProgram = &ast.Error{
+	Diagnostic: ast.Diagnostic{File: "<nil>", Line: 1, Column: 1, Message: "there is no program to roll", Hint: "did it fail to compile?"},
+	Kind:       ast.ErrRun,
+}
+
+// lend calls use with a roller that is ready for p and draws r's dice: r itself,
+// unless that is in the middle of a run.
+func (r *Roller) lend(p *Program, use func(*Roller) error) error {
+	switch {
+	case r.ready(p):
+		return use(r)
+	case p == nil || p.compiled == nil:
+		return new(*errNoProgram)
+	case r == nil:
+		r = new(Roller)
 	}
-	return r.result(p), nil
+	if r.seed(); !r.machine.Running {
+		return use(r)
+	}
+	outer := r.current()
+	if outer.inner == nil {
+		outer.inner = &Roller{seeded: true}
+	}
+	if err := outer.inner.machine.Enter(&outer.machine); err != nil {
+		return p.ir.Main.Error(err)
+	}
+	defer outer.inner.machine.Leave(&outer.machine)
+	return use(outer.inner)
+}
+
+// current returns the roller that has the generator: the innermost that is running.
+func (r *Roller) current() *Roller {
+	for r.inner != nil && r.inner.machine.Running {
+		r = r.inner
+	}
+	return r
 }
 
 func (r *Roller) run(ctx context.Context, p *Program, inputs Inputs, trace bool) error {
-	r.seed()
 	m := &r.machine
-	r.supply.inputs, m.Inputs, m.Args = inputs, &r.supply, p.args
+	r.asker.inputs, m.Inputs, m.Args = inputs, &r.asker, p.args
 	if p.code.HasFigures {
 		r.figures.begin(ctx, p)
 		defer r.figures.end()
 		m.Figures = &r.figures
 	}
-	return m.Run(ctx, p.code, trace)
+	err := m.Run(ctx, p.code, trace)
+	r.asker.asked = 0
+	return err
 }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+
+	"github.com/dice/dice/internal/core/random"
 )
 
 // A saved roller is its format's version, its generator's name and that
@@ -18,7 +20,7 @@ const saveVersion = "1"
 // with the same rolls. It fails for a scripted roller, and for any source but a
 // [*rand.PCG] or a [*rand.ChaCha8].
 func (r *Roller) MarshalText() ([]byte, error) {
-	if r.machine.Scripted {
+	if r = r.current(); r.machine.Scripted {
 		return nil, errors.New("cannot save a scripted roller")
 	}
 	r.seed()
@@ -51,8 +53,8 @@ func (r *Roller) UnmarshalText(text []byte) error {
 	if err != nil {
 		return fmt.Errorf("restoring a roller: %w", err)
 	}
-	restored := Roller{seeded: true}
-	switch stream := &restored.machine.Stream; string(parts[1]) {
+	var stream random.Stream
+	switch string(parts[1]) {
 	case "pcg":
 		err = stream.PCG.UnmarshalBinary(state)
 	case "chacha8":
@@ -64,6 +66,19 @@ func (r *Roller) UnmarshalText(text []byte) error {
 	if err != nil {
 		return fmt.Errorf("restoring a roller: %w", err)
 	}
-	*r = restored
+	r = r.current()
+	r.machine.Stream, r.machine.Script, r.machine.Scripted, r.seeded = stream, nil, false, true
 	return nil
+}
+
+// onlyByPointer stops an encoder that has only a copy of a Roller. That has no
+// MarshalText to call, and would write an empty object; now it meets this field,
+// which the method of the same name hides from everyone else. A method on the copy
+// would not do, since saving a zero Roller has to seed it.
+type onlyByPointer struct{ MarshalText copiedRoller }
+
+type copiedRoller struct{}
+
+func (copiedRoller) MarshalText() ([]byte, error) {
+	return nil, errors.New("cannot save a copy of a Roller: hold a *Roller, or marshal a pointer to what holds it")
 }

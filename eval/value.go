@@ -29,8 +29,13 @@ type Value struct {
 // Int returns the number n.
 func Int(n int) Value { return Value{v: val.Int(int64(n))} }
 
-// Rat returns the number r, which it copies.
-func Rat(r *big.Rat) Value { return Value{v: val.Rat(r)} }
+// Rat returns the number r, which it copies. Nil is 0.
+func Rat(r *big.Rat) Value {
+	if r == nil {
+		return Value{}
+	}
+	return Value{v: val.Rat(r)}
+}
 
 // Bool returns true or false.
 func Bool(b bool) Value { return Value{v: val.Bool(b)} }

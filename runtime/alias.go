@@ -49,7 +49,7 @@ const (
 // Int returns the number n.
 func Int(n int) Value { return eval.Int(n) }
 
-// Rat returns the number r, which it copies.
+// Rat returns the number r, which it copies. Nil is 0.
 func Rat(r *big.Rat) Value { return eval.Rat(r) }
 
 // Bool returns true or false.

@@ -77,9 +77,12 @@ type Program = eval.Program
 type Input = eval.Input
 
 // A Roller rolls programs. It holds a generator and scratch space, so each
-// goroutine needs its own, and a host's function may not use the one that is
-// calling it. The zero Roller seeds itself from the system. Do not copy one
-// after its first use.
+// goroutine needs its own. The zero Roller seeds itself from the system, and so
+// does a nil one, for each roll. Do not copy one after its first use.
+//
+// A host's function or [Inputs] may roll on the roller that is calling it. That
+// roll takes the next dice and has its own trace. Its steps and dice count
+// towards the run around it too, and such rolls may nest 64 deep.
 //
 // The same seed and the same programs give the same rolls on every platform and
 // in every release, whether or not they are traced. Only a run that comes near a
@@ -98,7 +101,7 @@ type Input = eval.Input
 // with the same rolls. It fails for a scripted roller, and for any source but a
 // [*rand.PCG] or a [*rand.ChaCha8].
 //
-//	func (r *Roller) Roll(ctx context.Context, p *Program, inputs Inputs) (Result, error)
+//	func (r *Roller) Roll(ctx context.Context, p *Program, inputs Inputs) (result Result, err error)
 //
 // Roll rolls p and returns all its results, with the trace of every die.
 //
@@ -110,7 +113,7 @@ type Input = eval.Input
 //
 // Unused returns how many sides of a scripted roller are left.
 //
-//	func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (Value, error)
+//	func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (v Value, err error)
 //
 // Value rolls p and returns its last result. It keeps no trace, and allocates
 // nothing for dice that are only added up. It is an error if p has no result.
@@ -407,12 +410,13 @@ type Value = eval.Value
 //	type Kind uint8
 type Kind = eval.Kind
 
-// Inputs supplies a program's inputs. A run asks for those that it needs, perhaps
-// more than once. A nil Inputs supplies none.
+// Inputs supplies a program's inputs. A run asks for one each time that it comes
+// to a declaration of it. A nil Inputs supplies none.
 //
 //	type Inputs interface {
 //	    // Input returns the value of an input, or false if there is none. Then the
-//	    // script's default applies, and without one the run fails.
+//	    // script's default applies, and without one the run fails. A panic comes
+//	    // back as an error of the kind ErrHost.
 //	    Input(name string) (Value, bool)
 //	}
 type Inputs = eval.Inputs

@@ -71,6 +71,9 @@ func (in *Input) Missing() error {
 		fmt.Sprintf("supply one, or give it a default: input %s = 0", in.Name)))
 }
 
+// Panicked is the error of a host that panicked with r when it was asked for the input.
+func (in *Input) Panicked(r any) error { return in.Error(rule.HostPanicked("the input "+in.Name, r)) }
+
 // Inexact is the fault of a figure that must be exact, and for some reason is not.
 func (f *Figure) Inexact(reason string, cause error) error {
 	return &rule.Fault{

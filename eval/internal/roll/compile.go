@@ -116,7 +116,7 @@ func (fn *function) restartable() {
 			}
 			copy(m.stack[m.base:m.base+params], m.stack[m.base+saved:])
 			if m.tracing {
-				markAll(m.Faces[faces:], Rerolled)
+				m.undo(fn, faces)
 			}
 			m.step(fn, fn.cost)
 		}

@@ -69,7 +69,7 @@ func (c *compiler) dice(d *ir.Dice, form form) expr {
 	if d.Burst != nil {
 		t.bursts = c.test(d.Burst.Test)
 	}
-	t.tail = c.tail(d, &d.Tail, form)
+	t.tail = c.tail(&d.At, &d.Tail, form)
 	t.tail.traced = !d.Repeat
 	return t.roll
 }
@@ -176,7 +176,7 @@ func (th *throw) addPlain(n int, sides uint64) {
 		for _, side := range m.ints {
 			face := val.Int(int64(side) + 1 + th.Shift)
 			if dice = append(dice, die{face, int32(len(pending)), 1}); m.tracing {
-				pending = append(pending, Face{Value: face, Rolled: face})
+				pending = append(pending, m.pack(face, face, 0))
 			}
 		}
 		m.dice, m.pending = dice, pending
@@ -251,7 +251,8 @@ func (th *throw) compound(total val.Value, start int) {
 	m.dice = append(m.dice, die{value, int32(start), int32(len(m.pending) - start)})
 	if m.tracing && !val.Same(value, total) {
 		last := &m.pending[len(m.pending)-1]
-		last.Value = val.Plus(last.Value, val.Minus(value, total))
+		counted, rolled := m.Unpack(*last)
+		*last = m.pack(val.Plus(counted, val.Minus(value, total)), rolled, last.Marks)
 	}
 }
 

@@ -94,7 +94,9 @@ func (c *compiler) input(e *ir.Input) expr {
 		fallback = c.expr(e.Default)
 	}
 	return func(m *Machine) val.Value {
-		if v, ok := m.Inputs.Input(e.Name); ok {
+		m.asking = e
+		v, given := m.Inputs.Input(e.Name)
+		if m.asking = nil; given {
 			return v
 		}
 		if fallback == nil {

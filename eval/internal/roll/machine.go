@@ -4,6 +4,7 @@ package roll
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
@@ -27,6 +28,9 @@ type Machine struct {
 	// LabelParts asks for labels as ir.LabelParts wants them, not only their text.
 	LabelParts bool
 
+	Running bool // or waiting for the host, in the middle of a run
+	Level   int  // how many runs wait for this one
+
 	// What the last run gave. The next run overwrites it.
 	Shown   []Shown
 	Exports []Export
@@ -44,6 +48,7 @@ type Machine struct {
 	dice    []die     // of the terms in progress
 	ints    []uint64
 	spare   []*ir.Setting
+	asking  *ir.Input // while the host is finding it
 }
 
 // Figures finds a chance, mean or variance, given the values of ir.Free(figure).
@@ -104,23 +109,58 @@ func (m *Machine) Run(ctx context.Context, code *Code, trace bool) (err error) {
 		m.resetTrace()
 	}
 	finished := false
+	m.Running = true
 	defer func() {
-		if !finished {
+		if m.Running = false; !finished {
 			err = m.abandon(recover())
 		}
 	}()
 	m.push(code.main.size)
 	m.step(code.main, code.main.cost)
 	code.main.run(m)
-	finished = true
+	if finished = true; m.Steps() > scratchBytes/valueBytes {
+		m.dropScratch()
+	}
 	return nil
+}
+
+// scratchBytes is about the most that a machine holds on to between runs.
+const scratchBytes = 1 << 20
+
+func (m *Machine) dropScratch() { m.stack, m.dice, m.ints, m.spare = nil, nil, nil, nil }
+
+// mostLevels keeps a host that rolls without end from overflowing the stack.
+const mostLevels = 64
+
+// Enter readies m for a run in the middle of outer's, with the same dice.
+func (m *Machine) Enter(outer *Machine) error {
+	if outer.Level == mostLevels {
+		return rule.TooManyLevels(mostLevels)
+	}
+	m.Stream, m.Scripted, m.Script = outer.Stream, outer.Scripted, outer.Script
+	m.Level, m.depth, m.rolled, m.Meter = outer.Level+1, outer.depth, 0, rule.Meter{}
+	return nil
+}
+
+// Leave gives the dice back, and charges outer for what m has done since Enter.
+func (m *Machine) Leave(outer *Machine) {
+	outer.Stream, outer.Scripted, outer.Script = m.Stream, m.Scripted, m.Script
+	outer.rolled = min(outer.rolled+m.rolled, math.MaxInt32/2)
+	outer.Owes(m.Steps()) // which its next step settles
 }
 
 // abandon clears up after a panic, and returns the error that it carried.
 func (m *Machine) abandon(panicked any) error {
-	m.base, m.depth, m.calls, m.dice, m.stack = 0, 0, m.calls[:0], nil, nil
+	asking := m.asking
+	m.base, m.depth, m.calls, m.asking = 0, 0, m.calls[:0], nil
+	m.dropScratch()
+	m.DropTrace()
 	failed, ok := panicked.(failure)
-	if !ok && panicked != nil { // the host's own, from its Inputs or its Source
+	switch {
+	case ok || panicked == nil:
+	case asking != nil:
+		return asking.Panicked(panicked)
+	default: // the host's own, from its Source
 		panic(panicked)
 	}
 	return failed.err

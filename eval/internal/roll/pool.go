@@ -76,7 +76,7 @@ func (c *compiler) draw(e *ir.Draw) expr {
 			m.record(e, face, face, 0)
 		}
 		if m.tracing {
-			m.finish(e, "", faces)
+			m.finish(&e.At, &noLabel, faces)
 		}
 		pool = m.pool(e, m.dice[first:])
 		m.dice = m.dice[:first]

@@ -30,6 +30,9 @@ type SumInput struct {
 	Factor int64
 }
 
+// SumInputs is the most inputs that a Sum has.
+const SumInputs = 32
+
 type sumTerm struct {
 	plan      random.Plan
 	low, high int // the ranks that are kept
@@ -47,7 +50,7 @@ const (
 // wholeSum returns a program as a Sum, or nil.
 func (c *compiler) wholeSum(program *ir.Program) *Sum {
 	body := program.Main.Body
-	if len(body) != len(program.Inputs)+1 {
+	if len(body) != len(program.Inputs)+1 || len(program.Inputs) > SumInputs {
 		return nil
 	}
 	show, ok := body[len(body)-1].(*ir.Show)

@@ -86,13 +86,13 @@ func (c *compiler) test(t *ir.Test) test {
 // A tail keeps, counts, adds up and traces the dice of a term.
 type tail struct {
 	*ir.Tail
-	at           ir.Node
+	at           *ir.At
 	hits, misses test
 	form         form
 	traced       bool
 }
 
-func (c *compiler) tail(at ir.Node, t *ir.Tail, form form) tail {
+func (c *compiler) tail(at *ir.At, t *ir.Tail, form form) tail {
 	return tail{Tail: t, at: at, hits: c.test(t.Hits), misses: c.test(t.Misses), form: form}
 }
 
@@ -111,7 +111,7 @@ func (t *tail) finish(m *Machine, s *ir.Setting, first, faces int) val.Value {
 	}
 	if m.tracing {
 		if t.traced {
-			m.finish(t.at, t.Label, faces)
+			m.finish(t.at, &t.Label, faces)
 		}
 		m.pending = m.pending[:faces]
 	}
@@ -220,7 +220,7 @@ func (m *Machine) sortedPool(at ir.Node, runs []val.Run) val.Value {
 func (c *compiler) group(g *ir.Group, form form) expr {
 	operands := c.operands(g.Operands())
 	items, costs := c.items(g.Items)
-	tail := c.tail(g, &g.Tail, form)
+	tail := c.tail(&g.At, &g.Tail, form)
 	tail.traced = g.Cuts != nil || g.Hits != nil || g.Label != ""
 	return func(m *Machine) val.Value {
 		s, base := m.setting(), operands.push(m)

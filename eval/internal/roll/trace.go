@@ -5,27 +5,48 @@ import (
 	"github.com/dice/dice/internal/core/val"
 )
 
-// A Trace is the dice of a run.
+// A Trace is the dice of a run. It is packed small, since the host's copy is made
+// while it is still there.
 type Trace struct {
 	Terms []Term
 	Faces []Face // of each term in turn
 
+	wide       []wideFace
 	pending    []Face // of the terms in progress, since a face may hold another term
 	traceBytes int64
 }
 
 // A Term is one evaluation of a dice term.
 type Term struct {
-	At    ir.At
-	Label string
-	Shown int // results before it
-	Faces int // how many
+	At    *ir.At
+	Label *string
+	Shown int32 // results before it
+	Faces int32 // how many
 }
 
-// A Face is one roll of a die.
+// A Face is one roll of a die. Nearly all count for the small number that they show.
 type Face struct {
-	Value, Rolled val.Value
-	Marks         Marks
+	n     int32 // that number, or else the place of a wideFace
+	wide  bool
+	Marks Marks
+}
+
+type wideFace struct{ value, rolled val.Value }
+
+func (t *Trace) pack(value, rolled val.Value, marks Marks) Face {
+	if n, small := value.Int64(); small && value == rolled && n == int64(int32(n)) {
+		return Face{n: int32(n), Marks: marks}
+	}
+	t.wide = append(t.wide, wideFace{value, rolled})
+	return Face{n: int32(len(t.wide) - 1), wide: true, Marks: marks}
+}
+
+// Unpack returns what a face counts for, and what it showed.
+func (t *Trace) Unpack(f Face) (value, rolled val.Value) {
+	if f.wide {
+		return t.wide[f.n].value, t.wide[f.n].rolled
+	}
+	return val.Int(int64(f.n)), val.Int(int64(f.n))
 }
 
 // Marks says what became of a face.
@@ -47,33 +68,55 @@ const (
 )
 
 func (t *Trace) resetTrace() {
-	t.Terms, t.Faces, t.pending, t.traceBytes = t.Terms[:0], t.Faces[:0], t.pending[:0], 0
+	t.Terms, t.Faces, t.wide, t.pending, t.traceBytes = t.Terms[:0], t.Faces[:0], t.wide[:0], t.pending[:0], 0
 }
 
-func markAll(faces []Face, marks Marks) {
+// DropTrace lets go of a trace that is too large to keep as scratch space.
+func (t *Trace) DropTrace() {
+	if t.traceBytes > scratchBytes {
+		*t = Trace{}
+	}
+}
+
+// revisits is how many faces or terms of the trace one step goes back over.
+const revisits = 8
+
+// undo marks the faces from first on as rerolled.
+func (m *Machine) undo(at ir.Node, first int) {
+	faces := m.Faces[first:]
+	m.step(at, int64(len(faces)/revisits))
 	for i := range faces {
-		faces[i].Marks |= marks
+		faces[i].Marks |= Rerolled
 	}
 }
 
 // record adds a face to the term in progress.
 func (m *Machine) record(at ir.Node, value, rolled val.Value, marks Marks) {
-	if m.tracing {
-		m.pending = append(m.pending, Face{value, rolled, marks})
-		m.countTrace(at, faceBytes+printedBytes*(value.Bytes()+rolled.Bytes()))
+	if !m.tracing {
+		return
+	}
+	m.pending = append(m.pending, m.pack(value, rolled, marks))
+	bytes := value.Bytes() + rolled.Bytes()
+	m.countTrace(at, faceBytes+printedBytes*bytes)
+	if bytes > 0 { // the host is about to print it
+		if m.check(at, m.Print(value)); rolled != value {
+			m.check(at, m.Print(rolled))
+		}
 	}
 }
 
+// noLabel is the label of a term that can have none of its own.
+var noLabel string
+
 // finish ends the term in progress, whose faces start at first.
-func (m *Machine) finish(at ir.Node, label string, first int) {
-	m.Terms = append(m.Terms, Term{at.Pos(), label, len(m.Shown), len(m.pending) - first})
+func (m *Machine) finish(at *ir.At, label *string, first int) {
+	m.Terms = append(m.Terms, Term{at, label, int32(len(m.Shown)), int32(len(m.pending) - first)})
 	if first == 0 && len(m.Faces) == 0 { // the first term of a run needs no copy
 		m.Faces, m.pending = m.pending, m.Faces
 	} else {
 		m.Faces, m.pending = append(m.Faces, m.pending[first:]...), m.pending[:first]
 	}
-	span := at.Pos().Span
-	m.countTrace(at, termBytes+2*int64(span.End-span.Start+len(label)))
+	m.countTrace(at, termBytes+2*int64(at.Span.End-at.Span.Start+len(*label)))
 }
 
 // countTrace holds the trace to the memory limit apart from the values, so
@@ -95,9 +138,11 @@ func (c *compiler) label(e *ir.Label) expr {
 		if !m.tracing {
 			return v
 		}
+		m.step(e, int64((len(m.Terms)-first)/revisits))
 		for i := first; i < len(m.Terms); i++ {
-			if m.Terms[i].Label == "" {
-				m.Terms[i].Label = e.Label
+			if *m.Terms[i].Label == "" {
+				m.Terms[i].Label = &e.Label
+				m.countTrace(e, 2*int64(len(e.Label)))
 			}
 		}
 		if len(m.Terms) == first {
@@ -107,7 +152,7 @@ func (c *compiler) label(e *ir.Label) expr {
 			} else {
 				m.record(e, v, v, 0)
 			}
-			m.finish(e, e.Label, start)
+			m.finish(&e.At, &e.Label, start)
 		}
 		return v
 	}
@@ -115,6 +160,7 @@ func (c *compiler) label(e *ir.Label) expr {
 
 func (m *Machine) recordPool(at ir.Node, pool val.Value) {
 	for _, run := range pool.Runs() {
+		m.step(at, int64(run.Count))
 		for range run.Count {
 			m.record(at, run.Face, run.Face, 0)
 		}

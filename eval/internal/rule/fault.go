@@ -86,6 +86,13 @@ func (l *Limits) TooManyCalls() error {
 	return fault
 }
 
+// TooManyLevels is the error of a host that nests more than so many rolls.
+func TooManyLevels(most int64) error {
+	fault := overLimit("this roll passes the limit of %s rolls within rolls", most)
+	fault.Hint = "does a function or an input of the host roll something that needs it again?"
+	return fault
+}
+
 // TooDeep is the error of passing Nesting. Its message starts with subject.
 func (l *Limits) TooDeep(subject string) error {
 	return overLimit(subject+" the nesting limit of %s", int64(l.Nesting))
@@ -126,3 +133,25 @@ var (
 	ErrEndlessExplosion = Hinted("this explosion would never stop: every face matches", "!o explodes only once")
 	ErrNoWeight         = errors.New("every weight of this die is 0, so no face can come up")
 )
+
+// HostFailed is the error of a host's code that has returned one.
+func HostFailed(subject string, cause error) error { return hostFault(subject+" failed", cause) }
+
+// HostPanicked is the error of a host's code that has panicked with r.
+func HostPanicked(subject string, r any) error {
+	cause, ok := r.(error)
+	if !ok {
+		cause = fmt.Errorf("%v", r)
+	}
+	return hostFault(subject+" panicked", cause)
+}
+
+// hostFault quotes only the first of the failures that have come up through rolls
+// within rolls.
+func hostFault(what string, cause error) error {
+	first := cause
+	for inner := new(ast.Error); errors.As(first, &inner) && errors.As(inner.Cause, new(*ast.Error)); {
+		first = inner.Cause
+	}
+	return &Fault{Kind: ast.ErrHost, Message: fmt.Sprintf("%s: %v", what, first), Cause: cause}
+}
