@@ -70,6 +70,8 @@ type Text struct {
 type Name struct {
 	Span
 	Name string
+	// Quoted is set for a tuple's member that is named by a text: ("hit points": 3).
+	Quoted bool
 }
 
 // A Face is the keyword face.
@@ -81,8 +83,8 @@ type Paren struct {
 	X Expr
 }
 
-// A Tuple is (1, 2), (1,) or (hits: 3, ones: 0). Names is nil, or has a different
-// name for each item.
+// A Tuple is (1, 2), (1,), () or (hits: 3, ones: 0). Names is nil, or has a
+// different name for each item.
 type Tuple struct {
 	Span
 	Names []*Name

@@ -3,6 +3,8 @@ package ast
 import (
 	"strconv"
 	"strings"
+
+	"github.com/dice/dice/internal/core/display"
 )
 
 func (p *printer) expr(x Expr) {
@@ -15,7 +17,11 @@ func (p *printer) expr(x Expr) {
 	case *Text:
 		p.text(x)
 	case *Name:
-		p.write(x.Name)
+		if x.Quoted {
+			p.write(`"`, display.Escaped(x.Name), `"`)
+		} else {
+			p.write(x.Name)
+		}
 	case *Face:
 		p.write("face")
 	case *Paren:
@@ -62,16 +68,7 @@ func (p *printer) text(t *Text) {
 	p.inline++
 	p.write(`"`)
 	for i, part := range t.Parts {
-		for _, r := range part {
-			switch r {
-			case '"', '\\', '{':
-				p.write(`\`, string(r))
-			case '\n':
-				p.write(`\n`)
-			default:
-				p.out.WriteRune(r)
-			}
-		}
+		p.write(display.Escaped(part))
 		if i < len(t.Inserts) {
 			p.write("{")
 			p.expr(t.Inserts[i])

@@ -18,6 +18,7 @@ func TestFormat(t *testing.T) {
 		{"numbers", "010+1.50+d{1:1 / 3}", "10 + 1.5 + d{1: 1/3}\n"},
 		{"notation", "4 W 6 RR1 K3+4D6D1x2+n  df+3dkhkl", "4d6r1kh3 + 4d6dl1 x 2 + n dF + 3d kh kl\n"},
 		{"texts", `“a"\{{ n+1 }”`, `"a\"\{{n + 1}"` + "\n"},
+		{"escapes", `( "a b" :"\u00e9\u000D\u202E", c:( ))`, `("a b": "é\r\u202e", c: ())` + "\n"},
 		{"statements", "let a=d6;a-a", "let a = d6\na - a\n"},
 		{"one-line block", "while a{a-=1;n+=1;}", "while a { a -= 1; n += 1 }\n"},
 		{"broken block", "def f(){let a=1;\n\n\n\t\ta}", "def f {\n  let a = 1\n\n  a\n}\n"},

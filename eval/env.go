@@ -7,6 +7,7 @@ package eval
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -115,7 +116,7 @@ func (e *Env) Exec(ctx context.Context, r *Roller, file *ast.File, inputs Inputs
 	err = r.lend(program, func(r *Roller) (err error) {
 		result, err = r.Roll(ctx, program, inputs)
 		for _, export := range r.machine.Exports {
-			added.Presets = append(added.Presets, check.Preset{Name: export.Name, Value: export.Value, Mutable: export.Mutable})
+			added.Presets = append(added.Presets, newPreset(export.Name, export.Value, export.Mutable))
 		}
 		return err
 	})
@@ -132,7 +133,7 @@ func (e *Env) Exec(ctx context.Context, r *Roller, file *ast.File, inputs Inputs
 
 // Define returns e with a constant, as if let name = v had been given to Exec.
 func (e *Env) Define(name string, v Value) *Env {
-	return e.with(check.Layer{Presets: []check.Preset{{Name: name, Value: v.v}}})
+	return e.with(check.Layer{Presets: []check.Preset{newPreset(name, v.v, false)}})
 }
 
 // with adds presets and defs to the open layer, replacing those of their names.
@@ -154,4 +155,9 @@ func (e *Env) with(added check.Layer) *Env {
 	defs := slices.DeleteFunc(slices.Clone(old.Stmts), func(s check.Stmt) bool { return replaced[s.Stmt.(*ast.Def).Name.Name] })
 	next.world.Layers = append(slices.Clip(layers), check.Layer{Presets: append(presets, added.Presets...), Stmts: append(defs, added.Stmts...)})
 	return next
+}
+
+// MarshalJSON fails, since the host's functions could not be loaded again.
+func (*Env) MarshalJSON() ([]byte, error) {
+	return nil, errors.New("cannot save an Env: save the sources of its Definitions")
 }

@@ -63,6 +63,11 @@ func (f Faces) dice() val.Value {
 	return f.pool
 }
 
+// MarshalJSON fails, since Faces could not be loaded again.
+func (Faces) MarshalJSON() ([]byte, error) {
+	return nil, errors.New("cannot save Faces: save the values that All yields")
+}
+
 // Len returns the number of dice.
 func (f Faces) Len() int { return f.dice().Size() }
 

@@ -11,7 +11,8 @@ import (
 
 // MarshalJSON returns the nearest JSON form: a number, a boolean, a string, an
 // array, or for a named tuple an object. A fraction becomes the nearest float,
-// and a number beyond the range of floats the largest one; String is exact.
+// and a number beyond the range of floats the largest one. For an exact form,
+// see [SavedValue].
 func (v Value) MarshalJSON() ([]byte, error) { return appendJSON(nil, v.v), nil }
 
 func appendJSON(buf []byte, v val.Value) []byte {

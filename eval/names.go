@@ -3,7 +3,7 @@ package eval
 import (
 	"maps"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/check"
@@ -28,8 +28,7 @@ func (e *Env) Definitions() []Definition {
 	}
 	for _, layer := range e.world.Layers {
 		for _, preset := range layer.Presets {
-			keyword := map[bool]string{false: "let ", true: "var "}[preset.Mutable]
-			list = append(list, Definition{preset.Name, keyword + preset.Name + " = " + literal(preset.Value)})
+			list = append(list, Definition{preset.Name, preset.Source()})
 		}
 		for _, s := range layer.Stmts {
 			var names []*ast.Name
@@ -49,34 +48,14 @@ func (e *Env) Definitions() []Definition {
 	return list
 }
 
-var escapes = []string{`\`, `\\`, `"`, `\"`, "\n", `\n`, "{", `\{`}
-
-// literal returns an expression whose value is v.
-func literal(v val.Value) string {
-	var parts []string
-	switch v.Kind() {
-	case val.KindText:
-		return `"` + strings.NewReplacer(escapes...).Replace(v.Text()) + `"`
-	case val.KindTuple:
-		for i, item := range v.Items() {
-			if parts = append(parts, literal(item)); v.Names() != nil {
-				parts[i] = v.Names()[i] + ": " + parts[i]
-			}
+// newPreset returns a variable with its value. Writing that out may take long, so
+// it is done once, if at all.
+func newPreset(name string, v val.Value, mutable bool) check.Preset {
+	return check.Preset{Name: name, Value: v, Mutable: mutable, Source: sync.OnceValue(func() string {
+		keyword := "let "
+		if mutable {
+			keyword = "var "
 		}
-		if len(parts) < 2 && v.Names() == nil { // parentheses alone make no tuple
-			return "faces({" + strings.Join(parts, "") + "})"
-		}
-		return "(" + strings.Join(parts, ", ") + ")"
-	case val.KindPool:
-		for i, run := range v.Runs() {
-			if parts = append(parts, literal(run.Face)); run.Face.Kind() == val.KindBool {
-				return "d{" + parts[i] + "}" // the one way to a boolean face
-			} else if run.Count > 1 {
-				parts[i] += ": " + val.Int(int64(run.Count)).String()
-			}
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	default:
-		return v.String()
-	}
+		return string(appendLiteral([]byte(keyword+name+" = "), v))
+	})}
 }

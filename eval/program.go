@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"slices"
 	"sync"
 
@@ -61,3 +62,8 @@ func (p *Program) Notes() []ast.Diagnostic { return slices.Clone(p.notes) }
 
 // String returns the program's source, in UTF-8 with every line end an LF.
 func (p *Program) String() string { return p.ir.Main.Source.Text }
+
+// MarshalJSON fails, since a program could not be loaded again without its [Env].
+func (Program) MarshalJSON() ([]byte, error) {
+	return nil, errors.New("cannot save a Program: save its text, or keep it as a Formula")
+}

@@ -96,11 +96,13 @@ func (r *reference) lower(l *lowerer) ast.Expr {
 	return call
 }
 
+const emptyParentheses = "these parentheses are empty"
+
 func (p *parens) lower(l *lowerer) ast.Expr {
 	at, items := l.span(p.Tokens), l.items(p.Tokens, p.Items)
 	switch {
-	case len(items) == 0:
-		l.refuse(at, "these parentheses are empty", "")
+	case len(items) == 0 && l.opts.Dialect == ast.Dices:
+		l.refuse(at, emptyParentheses, "")
 	case len(items) == 1 && items[0].N == nil && !l.scanned(p.Tokens[len(p.Tokens)-1]).AfterComma: // (1,) is a tuple
 		return &ast.Paren{Span: at, X: items[0].X}
 	case l.opts.Dialect == ast.Dices:
@@ -120,10 +122,7 @@ func (l *lowerer) tuple(at ast.Span, items []ast.Item) ast.Expr {
 			t.Items = append(t.Items, it.X)
 			continue
 		}
-		name, ok := it.X.(*ast.Name)
-		if !ok {
-			l.refuse(it.X, l.text(it.X)+" cannot be a member's name", "a name is a word that is no keyword and does not read as a die")
-		}
+		name := l.memberName(it.X)
 		if seen[name.Name] {
 			l.refuse(name, "this tuple already has a member named "+l.text(name), "")
 		}
@@ -131,6 +130,17 @@ func (l *lowerer) tuple(at ast.Span, items []ast.Item) ast.Expr {
 		t.Names, t.Items = append(t.Names, name), append(t.Items, it.N)
 	}
 	return t
+}
+
+func (l *lowerer) memberName(x ast.Expr) *ast.Name {
+	if text, ok := x.(*ast.Text); ok && len(text.Inserts) == 0 {
+		return &ast.Name{Span: text.Span, Name: text.Parts[0], Quoted: true}
+	}
+	name, ok := x.(*ast.Name)
+	if !ok {
+		l.refuse(x, l.text(x)+" cannot be a member's name", "a name is a word that is no keyword and does not read as a die, or a plain text in quotes")
+	}
+	return name
 }
 
 func (b *braces) lower(l *lowerer) ast.Expr {

@@ -29,6 +29,10 @@ var refusals = []messageCase{
 	{`"abc`, "1:1", "not closed"},
 	{"“abc\"\n", "1:1", "not closed|”"},
 	{`"a\t"`, "1:3", "unknown escape"},
+	{`"a\u12"`, "1:3", "four hex digits"},
+	{`"a\ud800"`, "1:3", "four hex digits"},
+	{`("{a}": 1)`, "1:2", "plain text in quotes"},
+	{`(a: 1, "a": 2)`, "1:8", "already has a member"},
 	{"\"a{1\n}\"", "1:1", `not closed|\{`},
 	{`"a{"`, "1:4", `not closed|\{`},
 	{"\"{(1\n)}\"", "1:5", "on the line"},
@@ -144,7 +148,7 @@ var refusals = []messageCase{
 	{"1 + * 2", "1:5", `expected a value after "+", found "*"`},
 
 	// Brackets.
-	{"()", "1:1", "empty"},
+	{"d()", "1:2", "empty"},
 	{"1)", "1:2", "closes nothing"},
 	{"(1}", "1:3", `")"`},
 	{"{1)", "1:3", `"}"`},

@@ -22,6 +22,9 @@ func (l *lowerer) customDie(d *customDie) *ast.Dice {
 		}
 		return die
 	}
+	if len(d.Sides.Items) == 0 {
+		l.refuse(l.span(d.Sides.Tokens), emptyParentheses, "")
+	}
 	die.Sides = d.Sides.lower(l)
 	if _, ok := die.Sides.(*ast.Tuple); ok {
 		l.refuse(die.Sides, "a die's sides are one number", "write d{%s} for a list of faces", unwrap(l.text(die.Sides)))

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -161,4 +162,9 @@ func (e *Env) Roll(ctx context.Context, text string) (Result, error) {
 		return Result{}, &Error{Diagnostic: source.Diagnose(ast.Span{}, "there is nothing to roll", "try 2d6 + 3"), Kind: ErrRun}
 	}
 	return result, err
+}
+
+// MarshalJSON fails, since the host's functions could not be loaded again.
+func (*Env) MarshalJSON() ([]byte, error) {
+	return nil, errors.New("cannot save an Env: save the sources of its Definitions")
 }

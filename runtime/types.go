@@ -5,25 +5,26 @@
 // These types are aliases. The documentation of each, as in go doc runtime Roller,
 // gives its fields and methods in full.
 //
-//   - [Program]: Explain(), Inputs(), Notes(), Odds(), String()
+//   - [Program]: Explain(), Inputs(), MarshalJSON(), Notes(), Odds(), String()
 //   - [Input]: Name, Required, Default
 //   - [Roller]: AppendOutputs(), MarshalText(), Roll(), UnmarshalText(), Unused(), Value()
-//   - [Result]: Outputs, Trace, MarshalJSON(), Notes(), String(), Value()
-//   - [Output]: Label, Value, Method, MarshalJSON(), Text()
-//   - [Term]: Text, Label, File, Start, End, Output, Faces, MarshalJSON(), String()
-//   - [Face]: Value, Rolled, Dropped, Rerolled, Exploded, MarshalJSON(), String()
+//   - [Result]: Outputs, Trace, MarshalJSON(), Notes(), String(), UnmarshalJSON(), Value()
+//   - [Output]: Label, Value, Method, MarshalJSON(), Text(), UnmarshalJSON()
+//   - [Term]: Text, Label, File, Start, End, Output, Faces, MarshalJSON(), String(), UnmarshalJSON()
+//   - [Face]: Value, Rolled, Dropped, Rerolled, Exploded, MarshalJSON(), String(), UnmarshalJSON()
 //   - [Odds]: All(), Denominator(), Dist(), Estimate(), Label(), LabelParts(), Least(), Len(), Method(), Moments(), Outcome(), P(), Remaining(), Text()
 //   - [OddsOptions]: Estimate, Samples, Seed, Depth, Workers, Progress
 //   - [Method]: String()
 //   - [Estimate]: Samples, Seed, Margin, Reason
-//   - [Value]: Bool(), Compare(), Equal(), Int(), Kind(), MarshalJSON(), Member(), Members(), Names(), Rat(), String(), Text()
+//   - [Value]: Bool(), Compare(), Equal(), Int(), Kind(), MarshalJSON(), MarshalText(), Member(), Members(), Names(), Rat(), String(), Text(), UnmarshalJSON(), UnmarshalText()
+//   - [SavedValue]: MarshalText(), UnmarshalText()
 //   - [Inputs]: Input
 //   - [Map]: Input()
 //   - [Config]: Limits, Functions, Events, Dice
 //   - [Limits]: Source, Nesting, Dice, Steps, Memory, Calls, NumberBits, TextBytes, Results, OddsWork, OddsMemory
 //   - [Function]: Params, Pure, Call
 //   - [Event]: Params, Holds
-//   - [Faces]: All(), Count(), CountFunc(), Len(), LongestRun(), MostOfAKind()
+//   - [Faces]: All(), Count(), CountFunc(), Len(), LongestRun(), MarshalJSON(), MostOfAKind()
 //   - [Definition]: Name, Source
 //   - [Dialect]: String()
 //   - [Error]: Diagnostic, Kind, Cause, Calls, Error(), Report(), Unwrap()
@@ -51,6 +52,10 @@ import (
 //
 // Inputs lists, in order, the inputs that the program declares, and those of the
 // host and of loaded files that it uses.
+//
+//	func (Program) MarshalJSON() ([]byte, error)
+//
+// MarshalJSON fails, since a program could not be loaded again without its [Env].
 //
 //	func (p *Program) Notes() []Diagnostic
 //
@@ -153,6 +158,11 @@ type Roller = eval.Roller
 //
 //	hit = true; damage = 9 (d20 [17], 2d6 [4, 2])
 //
+//	func (r *Result) UnmarshalJSON(data []byte) error
+//
+// UnmarshalJSON reads what MarshalJSON wrote. That has no notes, and of a term only
+// its text, label and faces.
+//
 //	func (r Result) Value() Value
 //
 // Value returns the last output's value, or 0 if the program has no result.
@@ -177,6 +187,10 @@ type Result = eval.Result
 //	func (o Output) Text() string
 //
 // Text returns the value as it prints, or ≈ and a decimal if it is approximate.
+//
+//	func (o *Output) UnmarshalJSON(data []byte) error
+//
+// UnmarshalJSON reads what MarshalJSON wrote. The value is exact, as it is in the text.
 type Output = eval.Output
 
 // A Term is one evaluation of a dice term, a draw, a group with modifiers or a
@@ -200,6 +214,10 @@ type Output = eval.Output
 //	func (t Term) String() string
 //
 // String returns the term, its label and its dice: 2d6[fire] [3, 5].
+//
+//	func (t *Term) UnmarshalJSON(data []byte) error
+//
+// UnmarshalJSON reads what MarshalJSON wrote.
 type Term = eval.Term
 
 // A Face is one roll of one die. Those that are neither dropped nor rerolled are
@@ -223,6 +241,10 @@ type Term = eval.Term
 //
 // String returns the face with marks that need no colour: ~1~ was dropped, 1r
 // was rerolled, 6! exploded, and 1→3 showed 1 but counts as 3.
+//
+//	func (f *Face) UnmarshalJSON(data []byte) error
+//
+// UnmarshalJSON reads what MarshalJSON wrote.
 type Face = eval.Face
 
 // Odds is the distribution of one result of a program: a whole weight for each
@@ -377,7 +399,13 @@ type EstimatePolicy = eval.EstimatePolicy
 //
 // MarshalJSON returns the nearest JSON form: a number, a boolean, a string, an
 // array, or for a named tuple an object. A fraction becomes the nearest float,
-// and a number beyond the range of floats the largest one; String is exact.
+// and a number beyond the range of floats the largest one. For an exact form,
+// see [SavedValue].
+//
+//	func (v Value) MarshalText() ([]byte, error)
+//
+// MarshalText returns v exactly, as a script writes it: (gold: 1/3, name: "orc").
+// It fails for a text that is not UTF-8, and for tuples more than 2,000 deep.
 //
 //	func (v Value) Member(name string) (member Value, ok bool)
 //
@@ -403,7 +431,34 @@ type EstimatePolicy = eval.EstimatePolicy
 //	func (v Value) Text() (s string, ok bool)
 //
 // Text returns v if it is a text.
+//
+//	func (v *Value) UnmarshalJSON(data []byte) error
+//
+// UnmarshalJSON reads any JSON: an array is a tuple, an object a named tuple, and a
+// decimal is exactly what is written. A lone null changes nothing, as is usual, and
+// any other is an error. On an error it leaves v as it was.
+//
+//	func (v *Value) UnmarshalText(text []byte) error
+//
+// UnmarshalText restores what MarshalText saved. It evaluates nothing, so dice and
+// names are errors. On an error it leaves v as it was.
 type Value = eval.Value
+
+// A SavedValue is a [Value] that JSON keeps exactly, as a string with what
+// Value.MarshalText gives. Convert with SavedValue(v) and Value(saved).
+//
+//	type SavedValue Value
+//
+// # Methods
+//
+//	func (s SavedValue) MarshalText() ([]byte, error)
+//
+// MarshalText is Value.MarshalText.
+//
+//	func (s *SavedValue) UnmarshalText(text []byte) error
+//
+// UnmarshalText is Value.UnmarshalText.
+type SavedValue = eval.SavedValue
 
 // A Kind is a kind of [Value].
 //
@@ -512,6 +567,10 @@ type Event = eval.Event
 //
 // LongestRun returns the largest number of consecutive numbers among the faces.
 // Faces that are not numbers are in no run.
+//
+//	func (Faces) MarshalJSON() ([]byte, error)
+//
+// MarshalJSON fails, since Faces could not be loaded again.
 //
 //	func (f Faces) MostOfAKind() int
 //

@@ -27,7 +27,7 @@ var writeTypes = flag.Bool("write-types", false, "rewrite types.go")
 var aliases = []string{
 	"eval.Program", "eval.Input", "eval.Roller", "eval.Result", "eval.Output", "eval.Term", "eval.Face",
 	"eval.Odds", "eval.OddsOptions", "eval.Method", "eval.Estimate", "eval.EstimatePolicy",
-	"eval.Value", "eval.Kind", "eval.Inputs", "eval.Map",
+	"eval.Value", "eval.SavedValue", "eval.Kind", "eval.Inputs", "eval.Map",
 	"eval.Config", "eval.Limits", "eval.Function", "eval.Event", "eval.Faces", "eval.Definition",
 	"ast.Dialect", "ast.Error", "ast.Diagnostic",
 }

@@ -47,6 +47,7 @@ type Preset struct {
 	Name    string
 	Value   val.Value
 	Mutable bool
+	Source  func() string // a statement that would define it
 }
 
 // Options says what to make of a file.

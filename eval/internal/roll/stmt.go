@@ -59,7 +59,9 @@ func (c *compiler) stmt(s ir.Stmt) stmt {
 	case *ir.Export:
 		x := c.expr(s.X)
 		return func(m *Machine) (val.Value, signal) {
-			m.Exports = append(m.Exports, Export{s, x(m)})
+			v := x(m)
+			m.check(s, m.Print(v)) // as the host may
+			m.Exports = append(m.Exports, Export{s, v})
 			return val.Value{}, next
 		}
 	case *ir.Break:

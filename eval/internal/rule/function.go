@@ -214,6 +214,13 @@ func (m *Meter) Print(v val.Value) error {
 		return m.Walk(v)
 	case v.Kind() == val.KindNumber:
 		return m.Step(decimalSteps(v))
+	case v.Kind() == val.KindPool:
+		for _, run := range v.Runs() {
+			if err := m.Print(run.Face); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	if err := m.Step(2 * int64(len(v.Names()))); err != nil {
 		return err

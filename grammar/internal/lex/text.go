@@ -1,8 +1,10 @@
 package lex
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/dice/dice/ast"
 )
@@ -59,10 +61,19 @@ func (l *lexer) escape() rune {
 		return r
 	case 'n':
 		return '\n'
+	case 'r':
+		return '\r'
+	case 'u':
+		digits := l.text[l.pos:min(l.pos+4, len(l.text))]
+		if code, err := strconv.ParseUint(digits, 16, 16); err == nil && len(digits) == 4 && utf8.ValidRune(rune(code)) {
+			l.pos += len(digits)
+			return rune(code)
+		}
+		l.failAt(ast.Span{Start: start, End: l.pos}, `\u needs the four hex digits of a character`, `write \u00e9 for é, or just the character itself`)
 	default:
-		l.failAt(ast.Span{Start: start, End: l.pos}, "unknown escape in a text", `the escapes are \", \\, \n and \{`)
-		return r
+		l.failAt(ast.Span{Start: start, End: l.pos}, "unknown escape in a text", `the escapes are \", \\, \{, \n, \r and \u with four hex digits`)
 	}
+	return utf8.RuneError
 }
 
 // label reads […]. Lowering decides whether it is a label or an attempt to index.

@@ -1,0 +1,175 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/grammar"
+	"github.com/dice/dice/internal/core/display"
+	"github.com/dice/dice/internal/core/val"
+)
+
+// A SavedValue is a [Value] that JSON keeps exactly, as a string with what
+// [Value.MarshalText] gives. Convert with SavedValue(v) and Value(saved).
+type SavedValue Value
+
+// MarshalText is [Value.MarshalText].
+func (s SavedValue) MarshalText() ([]byte, error) { return Value(s).MarshalText() }
+
+// UnmarshalText is [Value.UnmarshalText].
+func (s *SavedValue) UnmarshalText(text []byte) error { return (*Value)(s).UnmarshalText(text) }
+
+// MarshalText returns v exactly, as a script writes it: (gold: 1/3, name: "orc").
+// It fails for a text that is not UTF-8, and for tuples more than 2,000 deep.
+func (v Value) MarshalText() ([]byte, error) {
+	if v.Kind() == KindTuple && v.v.Depth() > mostNesting {
+		return nil, errors.New("cannot save this value: its tuples nest too deeply")
+	}
+	if !isUnicode(v.v) {
+		return nil, errors.New("cannot save this value: it has a text that is not UTF-8")
+	}
+	return appendLiteral(nil, v.v), nil
+}
+
+func isUnicode(v val.Value) bool {
+	switch v.Kind() {
+	case val.KindText:
+		return utf8.ValidString(v.Text())
+	case val.KindTuple:
+		return !slices.ContainsFunc(v.Names(), func(name string) bool { return !utf8.ValidString(name) }) &&
+			!slices.ContainsFunc(v.Items(), func(item val.Value) bool { return !isUnicode(item) })
+	default:
+		return true
+	}
+}
+
+// UnmarshalText restores what MarshalText saved. It evaluates nothing, so dice and
+// names are errors. On an error it leaves v as it was.
+func (v *Value) UnmarshalText(text []byte) error {
+	file, err := grammar.Parse("<value>", string(text), grammar.Options{MaxSource: len(text), MaxNesting: mostNesting + 1})
+	if err != nil {
+		return fmt.Errorf("loading a value: %w", err)
+	}
+	if len(file.Stmts) == 1 {
+		if s, ok := file.Stmts[0].(*ast.ExprStmt); ok {
+			if read, ok := readLiteral(s.X); ok {
+				v.v = read
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("loading a value: %q is not a number, true, false, a text in quotes or a tuple of those", val.Text(string(text)).Brief())
+}
+
+// appendLiteral appends an expression whose value is v, whatever names are defined.
+func appendLiteral(buf []byte, v val.Value) []byte {
+	switch v.Kind() {
+	case val.KindText:
+		return appendQuoted(buf, v.Text())
+	case val.KindTuple:
+		return appendTuple(buf, v.Names(), v.Items())
+	case val.KindPool:
+		return appendPool(buf, v.Runs())
+	default:
+		return v.Append(buf)
+	}
+}
+
+func appendQuoted(buf []byte, text string) []byte {
+	return append(append(append(buf, '"'), display.Escaped(text)...), '"')
+}
+
+func appendTuple(buf []byte, names []string, items []val.Value) []byte {
+	buf = append(buf, '(')
+	for i, item := range items {
+		switch buf = separate(buf, i, ", "); {
+		case names == nil:
+		case grammar.IsName(names[i]):
+			buf = append(append(buf, names[i]...), ": "...)
+		default:
+			buf = append(appendQuoted(buf, names[i]), ": "...)
+		}
+		buf = appendLiteral(buf, item)
+	}
+	if len(items) == 1 && names == nil { // parentheses alone make no tuple
+		buf = append(buf, ',')
+	}
+	return append(buf, ')')
+}
+
+// shortestRange is how many faces in a row are written as a range, so that a large
+// deck stays within the limit on a program's size.
+const shortestRange = 8
+
+func appendPool(buf []byte, runs []val.Run) []byte {
+	if len(runs) == 1 && runs[0].Face.Kind() == val.KindBool {
+		buf = append(buf, 'd') // the one way to a boolean face
+	}
+	buf = append(buf, '{')
+	for i := 0; i < len(runs); i++ {
+		buf = appendLiteral(separate(buf, i, ", "), runs[i].Face)
+		if n := inARow(runs[i:]); n >= shortestRange {
+			i += n - 1
+			buf = runs[i].Face.Append(append(buf, ".."...))
+		}
+		if runs[i].Count > 1 {
+			buf = strconv.AppendInt(append(buf, ": "...), int64(runs[i].Count), 10)
+		}
+	}
+	return append(buf, '}')
+}
+
+// inARow returns how many of the first runs are equally many dice of consecutive
+// whole numbers.
+func inARow(runs []val.Run) (n int) {
+	for n < len(runs) && runs[n].Face.IsWhole() && runs[n].Count == runs[0].Count &&
+		val.Same(runs[n].Face, val.Plus(runs[0].Face, val.Int(int64(n)))) {
+		n++
+	}
+	return n
+}
+
+// readLiteral is the reverse of appendLiteral, for all but pools.
+func readLiteral(x ast.Expr) (_ val.Value, ok bool) {
+	switch x := x.(type) {
+	case *ast.Bool:
+		return val.Bool(x.Value), true
+	case *ast.Text:
+		return val.Text(x.Parts[0]), len(x.Inserts) == 0
+	case *ast.Tuple:
+		var names []string
+		for _, name := range x.Names {
+			names = append(names, name.Name)
+		}
+		items := make([]val.Value, len(x.Items))
+		for i, item := range x.Items {
+			if items[i], ok = readLiteral(item); !ok {
+				return val.Value{}, false
+			}
+		}
+		return val.Tuple(names, items), true
+	case *ast.Chain:
+		top, ok := readNumber(x.First)
+		bottom, both := readNumber(x.Links[0].X)
+		fraction, err := val.Div(top, bottom)
+		return fraction, ok && both && err == nil && len(x.Links) == 1 && x.Links[0].Op == ast.Div
+	default:
+		return readNumber(x)
+	}
+}
+
+func readNumber(x ast.Expr) (val.Value, bool) {
+	switch x := x.(type) {
+	case *ast.Number:
+		return val.Rat(x.Value), true
+	case *ast.Unary:
+		n, ok := readNumber(x.X)
+		return val.Negative(n), ok && x.Op == ast.Sub
+	default:
+		return val.Value{}, false
+	}
+}
