@@ -63,7 +63,7 @@ var farOutside = map[string]struct{ source, limit string }{
 	"doubling tuple": {"var t = (1, 1)\nwhile true { t = (t, t) }\nt", "1,000,000 members"},
 	"doubling text":  {"var t = \"ab\"\nwhile true { t = \"{t}{t}\" }\nt", "1 MiB"},
 	"tower":          {"9^9^9", "1,000,000 bits"},
-	"squaring":       {"var n = 3\nwhile true { n = n * n }\nn", "1,000,000 bits"},
+	"squaring":       {"var n = 3\nwhile n > 0 { n = n * n }\nn", "1,000,000 bits"},
 	"counting":       {"var n = 0\nwhile n >= 0 { n += 1 }\nn", "50,000,000 steps"},
 	"harmonic":       {"var h = 0\nfor i in 1..100000 { h += 1/i }\nh > 1", "50,000,000 steps"},
 	"huge faces":     {"let big = 2^999990\nsize(unique(900000d{big + d1000000}))", "memory limit of 256 MiB"},

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -169,12 +170,19 @@ func (p *Printer) operand(x Expr) string {
 }
 
 func (p *Printer) fold(x *Fold) string {
+	var calls []string // the last step's is outermost
 	var text strings.Builder
 	text.WriteString(p.operand(x.First))
 	for _, step := range x.Steps {
-		text.WriteString(" " + step.Op.String() + " " + p.operand(step.X))
+		if step.Op == rule.Min || step.Op == rule.Max {
+			calls = append(calls, step.Op.String()+"(")
+			text.WriteString(", " + p.Expr(step.X) + ")")
+		} else {
+			text.WriteString(" " + step.Op.String() + " " + p.operand(step.X))
+		}
 	}
-	return text.String()
+	slices.Reverse(calls)
+	return strings.Join(calls, "") + text.String()
 }
 
 func (p *Printer) apply(x *Apply) string {

@@ -75,7 +75,7 @@ func (j *job) run() (results []Result, err error) {
 	if err != nil && !explore.Spent(err) {
 		return nil, err
 	}
-	return results, cmp.Or(j.tidy(results), j.describe(results), err)
+	return results, cmp.Or(j.describe(results), j.tidy(results), err)
 }
 
 // untilUnsurprised builds the graphs and calls attempt, and does both again for as long as
@@ -152,7 +152,7 @@ func merge(results []Result, shown []explore.Shown) []Result {
 			continue
 		}
 		results[i].Shown = s
-		if s.Rounded || s.Table.Mass().Cmp(s.Table.Den()) != 0 {
+		if s.Rounded || !s.Table.IsComplete() {
 			results[i].Method = ir.Truncated
 		}
 	}

@@ -1,7 +1,7 @@
 package odds
 
 import (
-	"math"
+	"cmp"
 	"math/big"
 
 	"github.com/dice/dice/eval/internal/ir"
@@ -27,87 +27,113 @@ type Statistics struct {
 // So those runs need no precision, and they get only a little work.
 const (
 	roughPrecision = 4
-	leastSideWork  = 1 << 25
+	leastSideWork  = 1 << 26
 )
 
-// describe finds the statistics of truncated results.
+// describe finds the statistics of truncated results. First it tries each without the
+// others, which may have been what had no end.
 func (j *job) describe(results []Result) error {
 	if j.Depth != nil { // which asks to see just what is left out
 		return nil
 	}
-	var labels []ir.Expr
-	shown := map[ir.Expr][]int{}
-	for i, r := range results {
-		if r.Method != ir.Truncated || r.Rounded || r.Table.Len() == 0 || !r.Table.Numeric() {
-			continue
-		}
-		if shown[r.Show.Label] == nil {
-			labels = append(labels, r.Show.Label)
-		}
-		shown[r.Show.Label] = append(shown[r.Show.Label], i)
-	}
-	restore := j.Budget.Restrict(leastSideWork + j.Budget.Spent()/2)
-	defer restore()
-	for _, label := range labels {
-		if err := j.findMoments(results, label, shown[label]); err != nil {
-			return err
-		}
-	}
-	for _, label := range labels {
-		if err := j.findLeast(results, label, shown[label]); err != nil {
-			return err
-		}
+	defer j.Budget.Restrict(leastSideWork + j.Budget.Spent())()
+	shared := len(results) > 1 && ir.ContainsFunc(j.form.Main, (*ir.Loop).IsWhile)
+	return cmp.Or(
+		j.ask(results, func(*Result) *flow.Demand { return onlyIf(shared, flow.All) }, takeTable),
+		j.ask(results, func(r *Result) *flow.Demand { return onlyIf(r.Table.Numeric(), flow.RewardOf(2)) }, takeMoments),
+		j.ask(results, j.upToLeast, takeLeast),
+	)
+}
+
+func onlyIf(wanted bool, d *flow.Demand) *flow.Demand {
+	if wanted {
+		return d
 	}
 	return nil
 }
 
-// ask finds the results with a label again, under a demand. Only cancellation is an error.
-func (j *job) ask(label ir.Expr, d *flow.Demand) (shown []explore.Shown, _ error) {
-	held := j.Budget.Held()
-	defer func() { j.Budget.Release(j.Budget.Held() - held) }()
-	if g, err := flow.Result(j.Budget, j.form, label, d); err == nil {
-		config := j.explorerConfig()
-		config.Precision, config.Probe, config.Profile = roughPrecision, func() error { return nil }, nil
-		if found, end, err := explore.New(j.ctx, config).Results(g); err == nil && !end.Stopped() {
-			shown = found
-		}
+func takeTable(r *Result, found explore.Shown) {
+	if found.Table != nil && found.Table.IsComplete() && !found.Rounded {
+		r.Shown, r.Method = found, ir.Exact
 	}
-	return shown, j.ctx.Err()
 }
 
-func (j *job) findMoments(results []Result, label ir.Expr, which []int) error {
-	shown, err := j.ask(label, flow.RewardOf(2))
-	for _, i := range which {
-		if i < len(shown) && shown[i].Moments != nil && shown[i].Moments.Missing() == 0 {
-			results[i].Mean, results[i].Variance = shown[i].Moments.Mean, shown[i].Moments.Variance
-		}
+func takeMoments(r *Result, found explore.Shown) {
+	if found.Moments != nil && found.Moments.Missing() == 0 {
+		r.Mean, r.Variance = found.Moments.Mean, found.Moments.Variance
 	}
-	return err
 }
 
-func (j *job) findLeast(results []Result, label ir.Expr, which []int) error {
-	bound := -interval.Inf
-	for _, i := range which {
-		listed, all := results[i].Table.Values()[0], j.shown[label]
-		if at := interval.Of(listed); at.Low == at.High && all.Is(facts.Number) && at.Low == all.Range.Low {
-			results[i].Least = &listed
-		} else {
-			bound = max(bound, at.Outward().High)
-		}
-	}
-	if math.IsInf(bound, 0) {
+// upToLeast returns the demand that settles the least outcome, unless the facts do.
+func (j *job) upToLeast(r *Result) *flow.Demand {
+	if !r.Table.Numeric() {
 		return nil
 	}
-	shown, err := j.ask(label, flow.UpTo(bound))
-	for _, i := range which {
-		if i >= len(shown) || shown[i].Table == nil || results[i].Least != nil {
+	listed, all := r.Table.Values()[0], j.shown[r.Show.Label]
+	at := interval.Of(listed)
+	if at.Low == at.High && all.Is(facts.Number) && at.Low == all.Range.Low {
+		r.Least = &listed
+		return nil
+	}
+	return onlyIf(at.IsBounded(), flow.UpTo(at.Outward().High))
+}
+
+func takeLeast(r *Result, found explore.Shown) {
+	if t := found.Table; t != nil && t.IsComplete() && t.Numeric() {
+		r.Least = &t.Values()[0]
+	}
+}
+
+// ask finds truncated results again, each under its demand if it has one, and hands what
+// comes of that to take. Only cancellation is an error.
+func (j *job) ask(results []Result, demand func(*Result) *flow.Demand, take func(*Result, explore.Shown)) error {
+	var batches []map[ir.Expr]*flow.Demand
+	batch, asked := map[ir.Expr]int{}, map[int][]int{}
+	for i := range results {
+		r := &results[i]
+		if r.Method != ir.Truncated || r.Rounded || r.Table.Len() == 0 {
 			continue
 		}
-		if t := shown[i].Table; t.Mass().Cmp(t.Den()) == 0 && t.Numeric() {
-			results[i].Least = &t.Values()[0]
+		d, label := demand(r), r.Show.Label
+		if d == nil {
+			continue
+		}
+		if _, met := batch[label]; !met {
+			if len(batches) <= flow.MostApart {
+				batches = append(batches, map[ir.Expr]*flow.Demand{})
+			}
+			batch[label] = len(batches) - 1
+		}
+		n := batch[label]
+		batches[n][label], asked[n] = flow.Either(batches[n][label], d), append(asked[n], i)
+	}
+	for n, demands := range batches {
+		shown := j.roughly(demands)
+		for _, i := range asked[n] {
+			if i < len(shown) {
+				take(&results[i], shown[i])
+			}
 		}
 	}
-	return err
+	return j.ctx.Err()
+}
+
+// roughly returns the results under some demands, or none if anything goes wrong.
+func (j *job) roughly(demands map[ir.Expr]*flow.Demand) []explore.Shown {
+	defer j.Budget.Restrict(j.Budget.Left() / 2)() // so that one that is hopeless leaves some for the others
+	held := j.Budget.Held()
+	defer func() { j.Budget.Release(j.Budget.Held() - held) }()
+	g, err := flow.Wanted(j.Budget, j.form, demands)
+	if err != nil {
+		return nil
+	}
+	config := j.explorerConfig()
+	config.Precision, config.Probe, config.Profile = roughPrecision, func() error { return nil }, nil
+	shown, end, err := explore.New(j.ctx, config).Results(g)
+	if err != nil || end.Stopped() {
+		return nil
+	}
+	return shown
 }
 
 func shownFacts(form *normal.Program) map[ir.Expr]facts.Fact {

@@ -103,6 +103,9 @@ func (t *Table) Mass() *big.Int {
 	return mass
 }
 
+// IsComplete reports whether every path was followed.
+func (t *Table) IsComplete() bool { return t.Mass().Cmp(t.Den()) == 0 }
+
 // Missing returns the probability of the paths that were not followed.
 func (t *Table) Missing() *big.Rat {
 	mass := t.Mass()

@@ -146,8 +146,10 @@ func Estimate(x *ir.Figure, samples *table.Table) (val.Value, error) {
 	return Rounded(figureOf(x, mean, variance)), nil
 }
 
-// finestPrecision is where refine gives up, short of the smallest float.
-const finestPrecision = 1000
+const (
+	finestPrecision = 1000 // where refine gives up, short of the smallest float
+	curiousWork     = 1 << 25
+)
 
 // refine follows more and more of an unbounded figure. What is left out may be unlikely
 // and still matter: a chance may be as small, and a mean may come mostly from rare, huge
@@ -158,15 +160,23 @@ func (e *Explorer) refine(x *ir.Figure, c call, found figure) (_ figure, stop ou
 	}
 	config := e.config
 	config.Precision += config.Precision / 2
+	// Nothing bounds what a rarer path could add, so it looks as far as is cheap.
+	curious := e.Budget.Spent()
+	if !c.graph.Bounds.IsBounded() {
+		curious += min(curiousWork, e.Budget.Left()/64)
+	}
 	err := Precisely(e.Meter.Ctx, config, func(finer *Explorer) (more int, err error) {
 		finer.stack = e.stack
 		before := found
 		found, stop, err = finer.weigh(x, c)
-		switch more = finer.Precision() / 2; {
-		case err != nil || stop.Stopped() || found.missing == 0 || x.Whole && found.isSettled(x, c.graph, before):
+		if more = finer.Precision() / 2; err != nil || stop.Stopped() || found.missing == 0 {
 			return 0, err
-		case finer.Precision()+more <= finestPrecision:
+		}
+		switch settled := x.Whole && found.isSettled(x, c.graph, before); {
+		case finer.Precision()+more <= finestPrecision && (!settled || e.Budget.Spent() < curious):
 			return more, nil
+		case settled:
+			return 0, nil
 		case x.Whole && found.missing < 1e-100 && magnitude(found.value) < 1e-100: // it is 0, to any purpose
 			found.value = val.Value{}
 			return 0, nil

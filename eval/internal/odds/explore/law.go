@@ -5,37 +5,53 @@ import (
 	"math/big"
 
 	"github.com/dice/dice/eval/internal/odds/flow"
-	"github.com/dice/dice/eval/internal/odds/interval"
-	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/eval/internal/odds/phase"
 	"github.com/dice/dice/eval/internal/odds/solve"
 	"github.com/dice/dice/internal/core/val"
 )
 
-// A while whose only output is a count has no end of states, so it is truncated. But with
-// the count as a reward it may have few, and that chain is the law of the count.
+// A while whose only output is a count need not have the count in its states. With that as a
+// reward it may have few, and their chain is the law of the count.
 
-// withLaw returns the truncated odds of such a count with their law, if that takes no more
-// work than they did.
-func (r *run) withLaw(odds outcome.Dist, s *flow.Summary, key []val.Value, work int64) (outcome.Dist, error) {
-	if s.Only == nil || !s.Only.Adds || !s.Loops || odds.Tail().Kind != outcome.Lost || !odds.IsNumeric() || odds.OnlyMoments() || r.config.Depth != nil {
-		return odds, nil
+// lawWork bounds the search for an end to those states.
+const lawWork = 1 << 25
+
+// solveAlone returns the effect of a summary that starts with some values.
+func (r *run) solveAlone(s *flow.Summary, key []val.Value) (effect, error) {
+	if n := r.note(s.ID); s.Only != nil && s.Only.Adds && s.Loops && r.config.Depth == nil && !n.lawless {
+		law, err := r.lawOf(s, key)
+		if err != nil && !isOverLimit(err) {
+			return effect{}, err
+		}
+		if n.lawless = law == nil; law != nil {
+			odds, err := r.OfLaw(law)
+			return effect{odds: odds}, err
+		}
 	}
+	f := r.frameFor(s, key)
+	defer r.Stack.Pop(f.slots)
+	return r.run(r.graph, &f, s)
+}
+
+// frameFor pushes the variables with which a summary starts, which its user must pop.
+func (r *run) frameFor(s *flow.Summary, key []val.Value) frame {
+	f := frame{slots: r.Stack.Push(len(r.slots))}
+	clear(f.slots)
+	for i, slot := range s.Reads {
+		f.slots[slot] = key[i]
+	}
+	return f
+}
+
+func (r *run) lawOf(s *flow.Summary, key []val.Value) (*phase.Law, error) {
 	rewarded := *s
 	rewarded.Only, rewarded.Rewards = nil, []flow.Need{{Slot: s.Only.Slot, Demand: flow.RewardOf(1)}}
 	f := r.frameFor(s, key)
 	defer r.Stack.Pop(f.slots)
-	defer r.Budget.Restrict(work)()
+	defer r.Budget.Restrict(min(lawWork, r.Budget.Left()/8))()
 	counting := run{Explorer: r.Explorer, frame: &f, graph: r.graph, within: &rewarded}
-	law, err := counting.law()
-	r.Budget.Release(counting.held)
-	switch {
-	case isOverLimit(err):
-		return odds, nil
-	case err != nil || law == nil:
-		return odds, err
-	}
-	return outcome.Endless(odds, law, interval.New(0, interval.Inf)), nil
+	defer counting.close(r.config.Profile.working())
+	return counting.law()
 }
 
 // law builds the whole chain, and returns the law of its one reward, or nil.

@@ -146,7 +146,7 @@ func (r *run) solve() (outcome.Dist, error) {
 	if r.rewards() != nil {
 		visits, err = r.collect()
 	} else {
-		visits, err = r.visits(wanted)
+		visits, err = r.Visits(r.partial, r.nodes, wanted)
 	}
 	if errors.Is(err, solve.ErrTrapped) {
 		err = r.endless(solve.Trap(r.nodes))
@@ -174,21 +174,6 @@ func (r *run) solve() (outcome.Dist, error) {
 		return r.Bind(odds, func(v val.Value) (outcome.Dist, error) { return r.Open(v), nil })
 	}
 	return odds, nil
-}
-
-// visits keeps the odds of the first turns of an endless loop exact, where they are short
-// enough to be read.
-func (r *run) visits(wanted []int32) (x solve.Vector, _ error) {
-	const spare = 16 // bits, for the number of classes
-	err := r.ExactOrRounded(r.partial, func(rounded bool) (err error) {
-		if rounded {
-			x.Nums, x.Den, err = solve.AtLeast(r.Budget, r.nodes, wanted, 2*r.Rounding.Bits(), r.config.Precision+spare)
-		} else {
-			x.Nums, x.Den, err = solve.Visits(r.Budget, r.nodes, wanted)
-		}
-		return err
-	})
-	return x, err
 }
 
 func (r *run) neverHolds() error {

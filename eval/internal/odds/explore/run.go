@@ -48,16 +48,20 @@ func (e *Explorer) run(g *flow.Graph, f *frame, within *flow.Summary) (effect, e
 	if within != nil {
 		pc = within.Start
 	}
-	caller := e.config.Profile.working()
+	defer r.close(e.config.Profile.working())
 	odds, err := r.from(pc)
-	e.config.Profile.turnTo(caller, e.Budget)
-	e.config.Profile.count(&r)
-	e.Budget.Release(r.held)
-	e.widest = r.widest
 	if r.isBlocked() {
 		odds = r.blocked
 	}
 	return effect{odds, r.exits.list}, err
+}
+
+// close gives back the memory of the run, and goes back to the instruction that started it.
+func (r *run) close(caller *flow.Instr) {
+	r.config.Profile.turnTo(caller, r.Budget)
+	r.config.Profile.count(r)
+	r.Budget.Release(r.held)
+	r.Explorer.widest = r.widest
 }
 
 func (r *run) isBlocked() bool { return r.blocked.Obstacle() != nil }

@@ -130,18 +130,13 @@ func (r *run) effectOf(s *flow.Summary, key []val.Value) (effect, error) {
 	if known || err != nil {
 		return found, err
 	}
-	f, start := r.frameFor(s, key), r.Budget.Spent()
-	defer r.Stack.Pop(f.slots)
-	if found, err = r.run(r.graph, &f, s); err != nil || found.odds.Obstacle() != nil || r.IsFull() {
+	if found, err = r.solveAlone(s, key); err != nil || found.odds.Obstacle() != nil || r.IsFull() {
 		return found, err
 	}
 	// Two blows of 20 outcomes each are 40 steps for each state if they are taken in turn,
 	// but 400 if they are taken as one.
 	if s.Body && s.Only == nil && s.Rewards == nil && found.odds.Breadth() > 2*int64(max(r.Explorer.widest, 1)) {
 		n.inPlace = true
-	}
-	if found.odds, err = r.withLaw(found.odds, s, key, r.Budget.Spent()-start); err != nil {
-		return found, err
 	}
 	var bytes int64
 	for _, x := range found.exits {
@@ -151,16 +146,6 @@ func (r *run) effectOf(s *flow.Summary, key []val.Value) (effect, error) {
 		}
 	}
 	return found, cmp.Or(r.Keep(found.odds), r.Budget.Hold(bytes), n.effects.Add(r.Meter, key, found))
-}
-
-// frameFor pushes the variables with which a summary starts, which its user must pop.
-func (r *run) frameFor(s *flow.Summary, key []val.Value) frame {
-	f := frame{slots: r.Stack.Push(len(r.slots))}
-	clear(f.slots)
-	for i, slot := range s.Reads {
-		f.slots[slot] = key[i]
-	}
-	return f
 }
 
 // leave returns the outcome of a summary that has come to its end at pc.

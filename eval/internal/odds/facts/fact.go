@@ -53,15 +53,16 @@ var (
 
 // Tuples are followed only so deep and so wide, which keeps facts small and few.
 const (
-	deepest = 3
-	widest  = 64
+	deepest     = 3
+	widest      = 64
+	mostMembers = 256 // at all depths
 )
 
 func whole(r interval.Interval) Fact  { return Fact{Kinds: Whole, Range: r} }
 func number(r interval.Interval) Fact { return Fact{Kinds: Number, Range: r} }
 
 func pool(size interval.Interval, face Fact) Fact {
-	face = face.without(Pool).cut(deepest)
+	face = face.without(Pool).cut(deepest, mostMembers)
 	return Fact{Kinds: Pool, Size: size, item: &face}
 }
 
@@ -69,23 +70,23 @@ func tuple(names []string, members []Fact) Fact {
 	if len(members) == 0 || len(members) > widest {
 		return list(joinAll(members))
 	}
-	return Fact{Kinds: Tuple, Names: names, Members: members}.cut(deepest)
+	return Fact{Kinds: Tuple, Names: names, Members: members}.cut(deepest, mostMembers)
 }
 
 // list is the fact of tuples of any shape.
-func list(member Fact) Fact { return Fact{Kinds: Tuple, item: &member}.cut(deepest) }
+func list(member Fact) Fact { return Fact{Kinds: Tuple, item: &member}.cut(deepest, mostMembers) }
 
-// cut forgets what lies deeper in f than so many tuples.
-func (f Fact) cut(depth int) Fact {
-	if depth == 0 {
+// cut forgets what lies deeper in f than so many tuples, or has no room. Members share theirs.
+func (f Fact) cut(depth, room int) Fact {
+	if depth == 0 || len(f.Members) > room {
 		f.Names, f.Members, f.item = nil, nil, nil
 	}
 	if f.item != nil {
-		f.item = new(f.item.cut(depth - 1))
+		f.item = new(f.item.cut(depth-1, room))
 	}
 	f.Members = slices.Clone(f.Members)
 	for i, member := range f.Members {
-		f.Members[i] = member.cut(depth - 1)
+		f.Members[i] = member.cut(depth-1, room/len(f.Members))
 	}
 	return f
 }

@@ -25,14 +25,14 @@ func (b *builder) analyse() {
 			needs := b.before(pc)
 			if growths := starts[pc]; growths != nil {
 				needs = mergeNeeds(in.Needs, needs, func(slot int, old, more *Demand) *Demand {
-					if equal(either(old, more), old) {
+					if equal(Either(old, more), old) {
 						return old
 					}
 					if grew = true; growths[slot] >= patience {
 						return widen(old, more)
 					}
 					growths[slot]++
-					return either(old, more)
+					return Either(old, more)
 				})
 			}
 			b.spend(instrWork+needWork*int64(len(needs)), needBytes*int64(max(len(needs)-len(in.Needs), 0)))
@@ -66,7 +66,7 @@ func needsOf(uses []Use) []Need {
 	return needs
 }
 
-func onEither(_ int, a, b *Demand) *Demand { return either(a, b) }
+func onEither(_ int, a, b *Demand) *Demand { return Either(a, b) }
 func onBoth(_ int, a, b *Demand) *Demand   { return both(a, b) }
 
 // after returns the needs that follow the instruction at pc.

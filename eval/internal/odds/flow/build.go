@@ -56,8 +56,11 @@ const mostVariants = 64
 
 // graph returns the graph of a def or an expression, under a demand.
 func (p *program) graph(n ir.Node, body []ir.Stmt, d *Demand) *Graph {
+	// Only a def can be used before it is built, since only its inputs are known by then. A
+	// block that a recursion comes back to gets a second graph.
+	def, isDef := n.(*ir.Func)
 	variants := p.variants[n]
-	if i := slices.IndexFunc(variants, func(g *Graph) bool { return equal(g.Demand, d) }); i >= 0 {
+	if i := slices.IndexFunc(variants, func(g *Graph) bool { return equal(g.Demand, d) && (isDef || !p.building[g]) }); i >= 0 {
 		return variants[i]
 	}
 	// A recursion would make a new demand of itself at each level.
@@ -68,7 +71,6 @@ func (p *program) graph(n ir.Node, body []ir.Stmt, d *Demand) *Graph {
 	p.variants[n], p.building[b.Graph] = append(variants, b.Graph), true
 	defer delete(p.building, b.Graph)
 	var params []*ir.Var
-	def, isDef := n.(*ir.Func)
 	if isDef {
 		params, b.Recursion = def.Params, p.recursions[def]
 	}

@@ -124,13 +124,13 @@ func (d *Demand) face() *Demand {
 	return All
 }
 
-// either returns the demand of two readers, of which only one will run.
-func either(a, b *Demand) *Demand { return merge(a, b, merging{}) }
+// Either returns the demand of two readers, of which only one will run.
+func Either(a, b *Demand) *Demand { return merge(a, b, merging{}) }
 
 // both returns the demand of two readers that may both run.
 func both(a, b *Demand) *Demand { return merge(a, b, merging{twice: true}) }
 
-// widen is either, but gives up the bounds of a that b passes, and all gaps.
+// widen is Either, but gives up the bounds of a that b passes, and all gaps.
 func widen(a, b *Demand) *Demand { return merge(a, b, merging{widens: true}) }
 
 type merging struct{ twice, widens bool }

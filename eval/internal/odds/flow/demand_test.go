@@ -21,21 +21,21 @@ func demands() []*Demand {
 
 func TestEitherIsAJoin(t *testing.T) {
 	for _, a := range demands() {
-		if !equal(either(a, a), a) || !equal(either(a, nil), a) || either(a, All) != All {
+		if !equal(Either(a, a), a) || !equal(Either(a, nil), a) || Either(a, All) != All {
 			t.Errorf("%v is not its own join, or not between nothing and all", a)
 		}
 		for _, b := range demands() {
-			joined := either(a, b)
-			if !equal(joined, either(b, a)) || !equal(either(joined, a), joined) {
+			joined := Either(a, b)
+			if !equal(joined, Either(b, a)) || !equal(Either(joined, a), joined) {
 				t.Errorf("the join of %v and %v, %v, is not symmetric or not above them", a, b, joined)
 			}
 			for _, above := range []*Demand{both(a, b), widen(a, b)} {
-				if !equal(either(above, joined), above) {
+				if !equal(Either(above, joined), above) {
 					t.Errorf("of %v and %v: %v is not above %v", a, b, above, joined)
 				}
 			}
 			for _, c := range demands() {
-				if left, right := either(joined, c), either(a, either(b, c)); !equal(left, right) {
+				if left, right := Either(joined, c), Either(a, Either(b, c)); !equal(left, right) {
 					t.Errorf("the join of %v, %v and %v is both %v and %v", a, b, c, left, right)
 				}
 			}
@@ -59,7 +59,7 @@ func TestNarrowingToAJoinLosesNothingForEither(t *testing.T) {
 	for _, a := range demands() {
 		for _, b := range demands() {
 			for _, v := range values {
-				if got, want := a.Narrow(either(a, b).Narrow(v)), a.Narrow(v); !val.Same(got, want) {
+				if got, want := a.Narrow(Either(a, b).Narrow(v)), a.Narrow(v); !val.Same(got, want) {
 					t.Fatalf("%v makes %v of %v, but %v once it is joined with %v", a, want, v, got, b)
 				}
 			}

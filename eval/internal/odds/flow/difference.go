@@ -106,7 +106,7 @@ func (g groups) shifts(needs []Need, vars []*ir.Var, f *facts.Facts) (shifts [][
 		for _, need := range needs {
 			if v := vars[need.Slot]; g.leader(v) == leader && (need.Demand == All || need.Demand.Kind == Difference) {
 				floor := difference(max(need.Demand.Range.High, math.Ceil(f.Var(v).Range.Low)))
-				group = append(group, Need{need.Slot, either(need.Demand, floor)})
+				group = append(group, Need{need.Slot, Either(need.Demand, floor)})
 			}
 		}
 		if !slices.ContainsFunc(group, func(n Need) bool { return n.Demand == All }) {

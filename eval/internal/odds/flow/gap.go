@@ -27,7 +27,13 @@ func commonGaps(a, b *Demand) (gaps []interval.Interval) {
 		return nil
 	}
 	for _, flat := range a.flats() {
-		gaps = append(gaps, within(b.flats(), flat)...)
+		for _, gap := range within(b.flats(), flat) {
+			if last := len(gaps) - 1; last >= 0 && gaps[last].High >= gap.Low { // or two numbers would stand for one
+				gaps[last].High = max(gaps[last].High, gap.High)
+			} else {
+				gaps = append(gaps, gap)
+			}
+		}
 	}
 	gaps = slices.DeleteFunc(gaps, func(gap interval.Interval) bool { return !gap.IsBounded() })
 	return gaps[:min(len(gaps), mostGaps)]

@@ -8,8 +8,8 @@ import (
 	"github.com/dice/dice/internal/core/work"
 )
 
-// mostApart bounds the shows that are each analysed alone. The rest stay together.
-const mostApart = 32
+// MostApart bounds the shows that are each analysed alone. The rest stay together.
+const MostApart = 32
 
 // Results returns graphs of the top level, which between them find each result once.
 //
@@ -25,16 +25,17 @@ func Results(b *work.Budget, form *normal.Program) ([]*Graph, error) {
 			seen[show.Label], labels = true, append(labels, show.Label)
 		}
 	})
-	together := p.topLevel(All, labels...)
+	together := p.topLevel(allOf(labels...))
 	if p.err != nil || len(labels) < 2 || p.unbounded(together) == nil {
 		return []*Graph{together}, p.err
 	}
 	var keys [][]int
+	all := p.unbounded(together)
 	var groups [][]ir.Expr
 	for i, label := range labels {
-		key := p.unbounded(together)
-		if i < mostApart {
-			key = p.unbounded(p.topLevel(All, label))
+		key := all
+		if i < MostApart {
+			key = p.unbounded(p.topLevel(allOf(label)))
 		}
 		at := slices.IndexFunc(keys, func(other []int) bool { return slices.Equal(key, other) })
 		if at < 0 {
@@ -44,27 +45,32 @@ func Results(b *work.Budget, form *normal.Program) ([]*Graph, error) {
 	}
 	graphs := make([]*Graph, len(groups))
 	for i, group := range groups {
-		graphs[i] = p.topLevel(All, group...)
+		graphs[i] = p.topLevel(allOf(group...))
 	}
 	return graphs, p.err
 }
 
-// Result returns a graph of the top level that finds the results with one label, as far as
-// a demand tells them apart. It does not change the program.
-func Result(b *work.Budget, form *normal.Program, label ir.Expr, d *Demand) (*Graph, error) {
+// Wanted returns a graph of the top level that finds the results with some labels, each as
+// far as its demand tells them apart. It does not change the program.
+func Wanted(b *work.Budget, form *normal.Program, demands map[ir.Expr]*Demand) (*Graph, error) {
 	own := *form
 	own.Facts = form.Facts.Fork()
 	p := newProgram(b, &own)
-	return p.topLevel(d, label), p.err
+	return p.topLevel(demands), p.err
+}
+
+func allOf(labels ...ir.Expr) map[ir.Expr]*Demand {
+	demands := map[ir.Expr]*Demand{}
+	for _, label := range labels {
+		demands[label] = All
+	}
+	return demands
 }
 
 // topLevel returns the graph that finds the results with some labels.
-func (p *program) topLevel(d *Demand, labels ...ir.Expr) *Graph {
+func (p *program) topLevel(wanted map[ir.Expr]*Demand) *Graph {
 	b := p.newBuilder(p.Main, All)
-	b.Results, b.wanted = b.slot(new(ir.Var)), map[ir.Expr]*Demand{}
-	for _, label := range labels {
-		b.wanted[label] = d
-	}
+	b.Results, b.wanted = b.slot(new(ir.Var)), wanted
 	b.build(p.Main.Body)
 	return b.Graph
 }

@@ -69,7 +69,7 @@ func Held(t *table.Table) Dist { return Dist{r: &random{table: t, kept: true}} }
 
 // Listed returns a table, of which it knows nothing but what it lists.
 func Listed(t *table.Table) Dist {
-	if t.Len() > 0 && t.Mass().Cmp(t.Den()) == 0 {
+	if t.Len() > 0 && t.IsComplete() {
 		return Complete(t)
 	}
 	return listed(t, Tail{Kind: Lost})

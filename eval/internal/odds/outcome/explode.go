@@ -36,9 +36,7 @@ func (x Explosion) all(test func(*table.Table) bool) bool {
 func (x Explosion) IsNumeric() bool { return x.all((*table.Table).Numeric) }
 
 // IsComplete reports whether every roll was followed.
-func (x Explosion) IsComplete() bool {
-	return x.all(func(t *table.Table) bool { return t.Mass().Cmp(t.Den()) == 0 })
-}
+func (x Explosion) IsComplete() bool { return x.all((*table.Table).IsComplete) }
 
 // MapFaces maps the faces of the first roll by one function, and those of extra rolls
 // by another.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dice/dice/eval/internal/odds/interval"
 	"github.com/dice/dice/eval/internal/odds/phase"
+	"github.com/dice/dice/eval/internal/odds/solve"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
@@ -15,12 +16,20 @@ import (
 // A distribution that has no end of outcomes lists the likely ones, and may know its whole
 // law besides. The law is asked only what the list cannot answer exactly.
 
-// Endless returns the outcomes that d lists, as the likelier ones of a law that is within
-// some bounds.
-func Endless(d Dist, law *phase.Law, bounds interval.Interval) Dist {
-	r := *d.r
-	r.tail, r.kept = Tail{Kind: Numbers, Range: bounds, Whole: bounds, law: law}, false
-	return Dist{r: &r}
+// OfLaw returns the distribution of a law that never falls, and is never negative.
+func (a *Algebra) OfLaw(law *phase.Law) (Dist, error) {
+	t, err := law.List(a.Budget, a.Rounding.Precision, a.Rounding.loopBits(), func(nodes []solve.Node, ends []int32) (solve.Vector, error) {
+		return a.Visits(false, nodes, ends)
+	})
+	if err != nil {
+		return Dist{}, err
+	}
+	d := Listed(t)
+	if d.r.tail.Kind != None && !d.Stopped() {
+		anywhere := interval.New(0, interval.Inf) // since weights may be rounded
+		d.r.tail = Tail{Numbers, anywhere, anywhere, law}
+	}
+	return d, nil
 }
 
 // HasLaw reports whether d leaves out some outcomes, but knows their odds.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/big"
 
+	"github.com/dice/dice/eval/internal/odds/solve"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/work"
 )
@@ -22,12 +23,15 @@ type Rounding struct {
 // Bits returns the length of a weight whose last bit is far beyond the precision.
 func (r Rounding) Bits() int { return r.Precision + 80 }
 
+// loopBits is longer, so that the first turns of an endless loop keep their exact odds.
+func (r Rounding) loopBits() int { return 2 * r.Bits() }
+
 // Spent reports whether err is the end of the budget.
 func Spent(err error) bool { return errors.Is(err, work.ErrWork) || errors.Is(err, work.ErrMemory) }
 
-// ExactOrRounded calls attempt for an exact answer, and for a rounded one if that is refused.
+// exactOrRounded calls attempt for an exact answer, and for a rounded one if that is refused.
 // If the answer is partial in any case, it goes straight to the second.
-func (a *Algebra) ExactOrRounded(partial bool, attempt func(rounded bool) error) error {
+func (a *Algebra) exactOrRounded(partial bool, attempt func(rounded bool) error) error {
 	if !partial || !a.Rounding.Eager {
 		restore := a.Budget.Restrict(a.Budget.Left() - a.Budget.Left()/8)
 		err := attempt(false)
@@ -36,6 +40,20 @@ func (a *Algebra) ExactOrRounded(partial bool, attempt func(rounded bool) error)
 		}
 	}
 	return attempt(true)
+}
+
+// Visits solves a chain, which is partial if it leaves out some paths.
+func (a *Algebra) Visits(partial bool, nodes []solve.Node, wanted []int32) (x solve.Vector, _ error) {
+	const spare = 16 // bits, for the number of classes
+	err := a.exactOrRounded(partial, func(rounded bool) (err error) {
+		if rounded {
+			x.Nums, x.Den, err = solve.AtLeast(a.Budget, nodes, wanted, a.Rounding.loopBits(), a.Rounding.Precision+spare)
+		} else {
+			x.Nums, x.Den, err = solve.Visits(a.Budget, nodes, wanted)
+		}
+		return err
+	})
+	return x, err
 }
 
 // Shortening calls use with d, or with d rounded down if it is a sum whose weights are long.
@@ -50,7 +68,7 @@ func (a *Algebra) Shortening(d Dist, use func(Dist) error) error {
 	if bits <= float64(longest*a.Rounding.Bits()) {
 		return use(d)
 	}
-	return a.ExactOrRounded(d.r.tail.Kind != None, func(rounded bool) error {
+	return a.exactOrRounded(d.r.tail.Kind != None, func(rounded bool) error {
 		if !rounded {
 			return use(d)
 		}

@@ -35,22 +35,38 @@ func (l *Law) Modulo(b *work.Budget, m val.Value) (*table.Table, error) {
 	return l.tabulate(b, func(total val.Value, ended bool) (val.Value, bool) { return val.Modulo(total, m), ended })
 }
 
-// tabulate puts the total in the state. Narrow leaves it finitely many values, and says
-// when it is final.
-func (l *Law) tabulate(b *work.Budget, narrow func(total val.Value, ended bool) (val.Value, bool)) (*table.Table, error) {
+// A Solver finds the visits to the wanted nodes.
+type Solver func(nodes []solve.Node, wanted []int32) (solve.Vector, error)
+
+// A narrowing leaves a total finitely many values, and says when it is final.
+type narrowing func(total val.Value, ended bool) (_ val.Value, final bool)
+
+func (l *Law) tabulate(b *work.Budget, narrow narrowing) (*table.Table, error) {
 	c, err := l.chain(b)
 	if err != nil {
 		return nil, err
 	}
+	t, err := c.tabulate(b, mostStates, narrow, func(nodes []solve.Node, ends []int32) (x solve.Vector, err error) {
+		x.Nums, x.Den, err = solve.Visits(b, nodes, ends)
+		return x, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return table.Reduce(b, t)
+}
+
+// tabulate puts the total in the state.
+func (c chain) tabulate(b *work.Budget, most int, narrow narrowing, visit Solver) (*table.Table, error) {
 	var d derivation
 	d.state(number(0), c.offset)
 	var nodes []solve.Node
 	var ends []int32
-	_, err = d.all(b, func(key []val.Value) (s State) {
+	_, err := d.all(b, most, func(key []val.Value) (s State) {
 		if at, soFar := stateOf(key[0]), key[1]; at == End {
 			ends = append(ends, int32(len(nodes)))
 		} else {
-			s = like(c.states[at])
+			s.Node = retargeted(c.states[at].Node)
 			for i, next := range c.states[at].Next {
 				total, final := narrow(val.Plus(soFar, c.states[at].Gains[i]), next == End)
 				if final {
@@ -59,21 +75,21 @@ func (l *Law) tabulate(b *work.Budget, narrow func(total val.Value, ended bool) 
 				s.Next[i] = d.state(number(next), total)
 			}
 		}
-		nodes = append(nodes, s.Node)
+		nodes = append(val.Roomy(nodes, 1), s.Node)
 		return s
 	})
 	if err != nil {
 		return nil, err
 	}
-	visits, den, err := solve.Visits(b, nodes, ends)
+	visits, err := visit(nodes, ends)
 	if err != nil {
 		return nil, err
 	}
 	var outcomes table.Builder
 	for i, end := range ends {
-		outcomes.Add(d.keys.Row(int(end))[1], &visits[i])
+		outcomes.Add(d.keys.Row(int(end))[1], &visits.Nums[i])
 	}
-	return table.Reduce(b, outcomes.Table(den))
+	return outcomes.Table(visits.Den), b.Spend(int64(len(ends)) * (stateWork + work.Add(work.Size(visits.Den))))
 }
 
 type moments struct{ mean, variance val.Value }
@@ -129,7 +145,7 @@ func (c chain) moments(b *work.Budget) (*moments, error) {
 		if err := b.Spend(stateWork + int64(len(s.Next))*2*stepWork); err != nil {
 			return nil, err
 		}
-		node := like(s).Node
+		node := retargeted(s.Node)
 		for i, gain := range s.Gains {
 			if node.Next[i] = first + s.Next[i]; gain.IsZero() { // End + first is end
 				continue

@@ -30,16 +30,20 @@ func Step(gains *table.Table, next int32) State {
 	return State{solve.Node{Next: slices.Repeat([]int32{next}, gains.Len()), Weights: gains.Weights(), Den: gains.Den()}, gains.Values()}
 }
 
-// like returns a state with the weights of s, whose steps are yet to be set.
-func like(s State) State {
-	return State{solve.Node{Next: make([]int32, len(s.Next)), Weights: s.Weights, Den: s.Den}, make([]val.Value, len(s.Next))}
+// retargeted returns a node with the weights of n, whose targets are yet to be set.
+func retargeted(n solve.Node) solve.Node {
+	return solve.Node{Next: make([]int32, len(n.Next)), Weights: n.Weights, Den: n.Den}
 }
+
+// like returns a state with the weights of s, whose steps are yet to be set.
+func like(s State) State { return State{retargeted(s.Node), make([]val.Value, len(s.Next))} }
 
 const (
 	mostStates = 30_000
 	stateWork  = 300
 	stepWork   = 100
-	stepBytes  = 20
+	stateBytes = 160
+	stepBytes  = 4
 )
 
 // A derivation makes the states of a new chain as they are reached. Each is known by a key.
@@ -51,16 +55,16 @@ func (d *derivation) state(key ...val.Value) int32 {
 	return int32(i)
 }
 
-// all returns the state that expand gives for each key.
-func (d *derivation) all(b *work.Budget, expand func(key []val.Value) State) (states []State, _ error) {
+// all returns the state that expand gives for each key, unless there are more than most.
+func (d *derivation) all(b *work.Budget, most int, expand func(key []val.Value) State) (states []State, _ error) {
 	var bytes int64
 	for len(states) < d.keys.Len() {
-		if d.keys.Len() > mostStates {
+		if d.keys.Len() > most {
 			return nil, work.ErrMemory
 		}
 		key := d.keys.Row(len(states))
 		s := expand(key)
-		states, bytes = append(states, s), bytes+val.RowBytes(key)+val.RowBytes(s.Gains)+stepBytes*int64(len(s.Next))
+		states, bytes = append(val.Roomy(states, 1), s), bytes+stateBytes+val.RowBytes(key)+val.RowBytes(s.Gains)+stepBytes*int64(len(s.Next))
 		if err := b.Spend(stateWork + int64(len(s.Next))*(stepWork+val.RowBytes(key))); err != nil {
 			return nil, err
 		}
@@ -85,7 +89,7 @@ func tidied(b *work.Budget, states []State) (c chain, err error) {
 	var d derivation
 	d.state(number(0))
 	var last []*val.Value
-	c.states, err = d.all(b, func(key []val.Value) State {
+	c.states, err = d.all(b, mostStates, func(key []val.Value) State {
 		from := states[stateOf(key[0])]
 		s := like(from)
 		for i, next := range from.Next {
@@ -211,7 +215,7 @@ func (c chain) rounded(b *work.Budget, round func(val.Value) val.Value) (_ chain
 	whole := chain{offset: round(c.offset)}
 	var d derivation
 	d.state(number(0), val.Minus(c.offset, whole.offset))
-	whole.states, err = d.all(b, func(key []val.Value) State {
+	whole.states, err = d.all(b, mostStates, func(key []val.Value) State {
 		from := c.states[stateOf(key[0])]
 		s := like(from)
 		for i, next := range from.Next {

@@ -85,7 +85,7 @@ func (r *race) run(b *work.Budget, walks [2]chain) (c chain, err error) {
 		c.offset = least(walks[0].offset, walks[1].offset)
 	}
 	r.state(number(0), number(0), val.Minus(walks[0].offset, walks[1].offset))
-	c.states, err = r.all(b, func(key []val.Value) State {
+	c.states, err = r.all(b, mostStates, func(key []val.Value) State {
 		at, mover, behind := [2]int32{stateOf(key[0]), stateOf(key[1])}, 0, val.Negative(key[2])
 		if at[0] == End || val.Sign(behind) < 0 {
 			mover, behind = 1, key[2]

@@ -48,6 +48,21 @@ func Trap(nodes []Node) int {
 	return g.trap()
 }
 
+// Classes returns a number for the class of each reachable node. No step leads to a lower one.
+func Classes(b *work.Budget, nodes []Node) ([]int32, error) {
+	var g graph
+	if err := g.split(b, nodes); err != nil {
+		return nil, err
+	}
+	classes := make([]int32, len(nodes))
+	for c := range g.classes() {
+		for _, v := range g.members(c) {
+			classes[v] = c.start
+		}
+	}
+	return classes, nil
+}
+
 // den returns the node's denominator, which is 1 for a certain step.
 func (n *Node) den() nat {
 	if n.Den == nil {
