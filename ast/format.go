@@ -1,6 +1,9 @@
 package ast
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // Format returns a program in the standard layout: one statement to a line, two
 // spaces of indentation, spaces around operators, and dice notation in its usual
@@ -8,8 +11,8 @@ import "math"
 // so a block that was on one line stays there.
 //
 // The result parses, in the file's dialect, to the same tree, and formatting it
-// again changes nothing. Format adds no parentheses: a tree that was built by
-// hand must have its own.
+// again changes nothing. A tree that was built or edited gets the parentheses that
+// it needs; Format panics if it lacks a part.
 func Format(f *File) string {
 	p := printer{armStart: -1}
 	if f.Source != nil {
@@ -107,8 +110,12 @@ func (p *printer) stmt(s Stmt) {
 			p.expr(s.Label)
 			p.rightSide(s.Label, ":", s.X, indent)
 		}
+	default:
+		panic(unknownNode(s))
 	}
 }
+
+func unknownNode(n Node) string { return fmt.Sprintf("ast: unknown node %T", n) }
 
 // rightSide writes what follows left: a mark that a line may end after, and x.
 func (p *printer) rightSide(left Node, mark string, x Expr, indent int) {

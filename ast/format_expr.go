@@ -10,8 +10,12 @@ import (
 func (p *printer) expr(x Expr) {
 	switch x := x.(type) {
 	case *Number:
-		places, _ := x.Value.FloatPrec()
-		p.write(x.Value.FloatString(places))
+		if isDecimal(x) {
+			places, _ := x.Value.FloatPrec()
+			p.write(x.Value.FloatString(places))
+		} else {
+			p.write("(", x.Value.RatString(), ")")
+		}
 	case *Bool:
 		p.write(strconv.FormatBool(x.Value))
 	case *Text:
@@ -29,7 +33,7 @@ func (p *printer) expr(x Expr) {
 	case *Tuple:
 		p.tuple(x)
 	case *Member:
-		p.expr(x.X)
+		p.operand(x.X, bindingOf(x.X) == bindsOperand)
 		p.write(".", x.Name.Name)
 	case *Call:
 		p.write(x.Name.Name)
@@ -38,18 +42,18 @@ func (p *printer) expr(x Expr) {
 		if p.write(x.Op.String()); x.Op == Not || x == p.spacedSign {
 			p.write(" ")
 		}
-		p.expr(x.X)
+		p.operand(x.X, bindingOf(x.X) >= bindingOf(x))
 	case *Chain:
 		p.chain(x)
 	case *Range:
-		p.expr(x.Low)
+		p.operand(x.Low, bindingOf(x.Low) > bindsRange)
 		p.write("..")
-		p.expr(x.High)
+		p.operand(x.High, bindingOf(x.High) > bindsRange)
 	case *Bound:
 		p.write(x.Op.String())
-		p.expr(x.X)
+		p.operand(x.X, bindingOf(x.X) > bindsRange)
 	case *Labelled:
-		p.expr(x.X)
+		p.operand(x.X, fitsLabel(x.X))
 		p.write("[", x.Label, "]")
 	case *If:
 		p.conditional(x)
@@ -61,6 +65,8 @@ func (p *printer) expr(x Expr) {
 		p.dice(x)
 	case *Group:
 		p.group(x)
+	default:
+		panic(unknownNode(x))
 	}
 }
 
@@ -81,8 +87,17 @@ func (p *printer) text(t *Text) {
 
 func (p *printer) chain(c *Chain) {
 	indent, end := p.indent+1, c.First.Extent().End
-	p.expr(c.First)
-	for _, link := range c.Links {
+	closes := func(i int) bool { return i > 0 && !fitsLeft(bindings[c.Links[i-1].Op], c.Links[i].Op) }
+	for i := range c.Links {
+		if closes(i) {
+			p.write("(")
+		}
+	}
+	p.operand(c.First, fitsLeft(bindingOf(c.First), c.Links[0].Op))
+	for i, link := range c.Links {
+		if closes(i) {
+			p.write(")")
+		}
 		space := " "
 		if link.Op == Pow || isFraction(c) {
 			space = ""
@@ -96,7 +111,7 @@ func (p *printer) chain(c *Chain) {
 		}
 		p.write(link.Op.String())
 		p.gap(end, link.X.Extent().Start, indent, space)
-		p.expr(link.X)
+		p.operand(link.X, fitsRight(link.Op, link.X))
 		end = link.X.Extent().End
 	}
 }
@@ -174,7 +189,7 @@ func (p *printer) group(g *Group) {
 func (p *printer) dice(d *Dice) {
 	at := unmodified(d.Span, d.Mods)
 	if d.Count != nil {
-		p.expr(d.Count)
+		p.operand(d.Count, fitsCount(d.Count))
 		switch at.Start = d.Count.Extent().End; d.Count.(type) {
 		case *Name, *Face:
 			p.write(" ")
@@ -189,7 +204,7 @@ func (p *printer) dice(d *Dice) {
 	case d.Die == Listed:
 		p.list(at, "{", d.Faces, "}")
 	case d.Sides != nil:
-		p.expr(d.Sides)
+		p.operand(d.Sides, fitsNotation(d.Sides))
 	}
 	p.modifiers(d.Mods, d.Die == Numbered && d.Sides == nil)
 }
@@ -210,11 +225,11 @@ func (p *printer) modifiers(mods []Modifier, afterLetter bool) {
 			p.write(" ")
 		}
 		p.write(spelling)
-		if b, ok := m.Arg.(*Bound); ok && b.Op == Eq {
+		if b, ok := m.Arg.(*Bound); ok && b.Op == Eq && fitsNotation(b) {
 			p.write("=")
 			p.expr(b.X)
 		} else if m.Arg != nil {
-			p.expr(m.Arg)
+			p.operand(m.Arg, fitsNotation(m.Arg))
 		}
 		afterLetter = m.Arg == nil && !strings.HasSuffix(spelling, "!")
 	}

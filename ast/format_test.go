@@ -2,6 +2,7 @@ package ast_test
 
 import (
 	"math/big"
+	"reflect"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -59,5 +60,44 @@ func TestFormatWithoutSource(t *testing.T) {
 	def := &ast.Def{Name: &ast.Name{Name: "f"}, Body: &ast.Block{Stmts: []ast.Stmt{roll}}}
 	if got, want := ast.Format(&ast.File{Stmts: []ast.Stmt{def, roll}}), "def f { d6 }\nd6\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// withoutParens takes every Paren out of the expressions of a tree.
+func withoutParens(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		if paren, ok := v.Interface().(*ast.Paren); ok {
+			v.Set(reflect.ValueOf(paren.X))
+		}
+		if _, isNumber := v.Interface().(*ast.Number); !isNumber {
+			withoutParens(v.Elem())
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			withoutParens(v.Index(i))
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			withoutParens(v.Field(i))
+		}
+	default:
+	}
+}
+
+func TestFormatAddsTheParenthesesThatAreNeeded(t *testing.T) {
+	for _, text := range []string{
+		"(a + b) * (c - n) - (a - b) / (b * c)", "(a^b)^c^-n + (-a)^(not b) + a^(-b * c)", "-(a + b) + (a * b).c",
+		"not (a and (b or c)) == (a < b)", "(a == b) in (a < b)..(b..c)", "p has (a or b) and p has not a",
+		"(a + 1)d(b)r(<a)!>=5kh(-a) + (2d6)d4 + (a + b)[fire]", "count(p, >=(a or b))", "(d4 + 1) x (d6 * 2)",
+	} {
+		file, err := grammar.Parse("test", text, grammar.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		withoutParens(reflect.ValueOf(file.Stmts))
+		if got := ast.Format(file); got != text+"\n" {
+			t.Errorf("got %q, want %q", got, text)
+		}
 	}
 }

@@ -20,9 +20,10 @@ import (
 // An Env is what programs are checked against: limits, the host's functions, and
 // definitions. It is immutable and safe for concurrent use. Make one with [NewEnv].
 type Env struct {
-	world check.World
-	open  bool     // the last layer came from Exec or Define, which add to it
-	calls sync.Map // the *callable for each def that has been called, by name
+	world  check.World
+	open   bool     // the last layer came from Exec or Define, which add to it
+	trusts bool     // see TrustTrees
+	calls  sync.Map // the *callable for each def that has been called, by name
 }
 
 type callable struct {
@@ -48,37 +49,51 @@ func NewEnv(config Config) (*Env, error) {
 func (e *Env) Limits() Limits { return Limits(*e.world.Limits) }
 
 // Check resolves a file into a program. The file may use inputs as if it had
-// declared them. It must not be changed afterwards. The error is an [*ast.Error].
+// declared them. The error is an [*ast.Error].
+//
+// Here and in the other methods, the tree may have been built or edited by hand. Then
+// it is written out by [ast.Format], and labels, traces and errors refer to that text.
 func (e *Env) Check(file *ast.File, inputs ...string) (*Program, error) {
-	return e.check(file, check.Options{Inputs: inputs})
+	_, program, err := e.check(file, check.Options{Inputs: inputs})
+	return program, err
 }
 
 // CheckFormula is Check for a file in which every name that means nothing else is
 // an input. The file must have a result or be empty, and then every run fails.
 func (e *Env) CheckFormula(file *ast.File) (*Program, error) {
-	return e.check(file, check.Options{Open: true})
+	_, program, err := e.check(file, check.Options{Open: true})
+	return program, err
 }
 
-func (e *Env) check(file *ast.File, opts check.Options) (*Program, error) {
+// check also returns the tree that the program was made from.
+func (e *Env) check(file *ast.File, opts check.Options) (*ast.File, *Program, error) {
+	file, err := e.own(file)
+	if err != nil {
+		return nil, nil, err
+	}
 	resolved, notes, err := e.world.File(file, opts)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return newProgram(resolved, e.world.Limits, notes), nil
+	return file, newProgram(resolved, e.world.Limits, notes), nil
 }
 
 // Load checks a file of rules, and returns e with the file standing above every
 // program. It rolls nothing: each run evaluates afresh those of the file's
 // top-level lets and inputs that it needs, and passes over the file's results.
 func (e *Env) Load(file *ast.File) (*Env, error) {
-	if _, _, err := e.world.File(file, check.Options{}); err != nil {
+	file, err := e.own(file)
+	if err == nil {
+		_, _, err = e.world.File(file, check.Options{})
+	}
+	if err != nil {
 		return nil, err
 	}
 	var layer check.Layer
 	for _, s := range file.Stmts {
 		layer.Stmts = append(layer.Stmts, check.Stmt{Stmt: s, File: file})
 	}
-	next := &Env{world: e.world}
+	next := &Env{world: e.world, trusts: e.trusts}
 	next.world.Layers = append(slices.Clip(e.world.Layers), layer)
 	return next, nil
 }
@@ -107,7 +122,7 @@ func (e *Env) Call(name string, args ...Value) (*Program, error) {
 // file's defs, and with the values that its top-level variables were left with,
 // in place of any earlier ones of the same names.
 func (e *Env) Exec(ctx context.Context, r *Roller, file *ast.File, inputs Inputs) (*Env, Result, error) {
-	program, err := e.check(file, check.Options{Export: true})
+	file, program, err := e.check(file, check.Options{Export: true})
 	if err != nil {
 		return nil, Result{}, err
 	}
@@ -138,7 +153,7 @@ func (e *Env) Define(name string, v Value) *Env {
 
 // with adds presets and defs to the open layer, replacing those of their names.
 func (e *Env) with(added check.Layer) *Env {
-	next := &Env{world: e.world, open: true}
+	next := &Env{world: e.world, open: true, trusts: e.trusts}
 	layers := e.world.Layers
 	var old check.Layer
 	if e.open {

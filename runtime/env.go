@@ -39,7 +39,7 @@ func NewEnv(config Config) (*Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Env{env: env}, nil
+	return &Env{env: env.TrustTrees()}, nil
 }
 
 func checkName(name string) error {
