@@ -53,17 +53,20 @@ func (p *Program) Odds(ctx context.Context, inputs Inputs, options *OddsOptions)
 		return nil, err
 	}
 	var results []*Odds // nil where exact work gave out
+	var budget *work.Budget
 	reason := "an estimate was asked for"
 	if opts.Estimate != EstimateAlways {
 		var spent error
-		if results, spent, err = p.exactOdds(ctx, supplied, opts); err != nil || spent == nil {
+		config := p.oddsConfig(ctx, supplied, opts)
+		budget = config.Budget
+		if results, spent, err = p.exactOdds(ctx, config); err != nil || spent == nil {
 			return p.ordered(results), err
 		}
 		if reason = p.overBudget(spent); opts.Estimate == EstimateNever {
 			return nil, p.inexact(spent, reason)
 		}
 	}
-	estimates, err := p.estimate(ctx, supplied, opts, reason, new(p.limits.OddsWork))
+	estimates, err := p.estimate(ctx, supplied, opts, reason, budget)
 	if err != nil {
 		return nil, err
 	}
@@ -122,8 +125,8 @@ func (p *Program) oddsConfig(ctx context.Context, inputs Map, opts OddsOptions) 
 }
 
 // exactOdds returns the results that fit the budget and, if some did not, why.
-func (p *Program) exactOdds(ctx context.Context, inputs Map, opts OddsOptions) (results []*Odds, spent, err error) {
-	shown, err := odds.Run(ctx, p.ir, p.oddsConfig(ctx, inputs, opts))
+func (p *Program) exactOdds(ctx context.Context, config odds.Config) (results []*Odds, spent, err error) {
+	shown, err := odds.Run(ctx, p.ir, config)
 	if err != nil && !explore.Spent(err) {
 		return nil, nil, p.ir.Main.Error(err)
 	}

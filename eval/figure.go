@@ -2,7 +2,9 @@ package eval
 
 import (
 	"context"
+	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -11,6 +13,7 @@ import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
 	"github.com/dice/dice/eval/internal/odds/explore"
+	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
 	"github.com/dice/dice/internal/core/work"
 )
@@ -25,19 +28,32 @@ type figurer struct {
 	program         *compiled
 	engine          *odds.Figurer
 	budget          *work.Budget
-	allowance       int64 // of work, for the figures that have to be estimated
+	rolled          int64 // the work of the figures that had to be estimated
+
 	// In an estimate all the rolls share one budget, and caches of their own, so that
 	// what fits does not depend on what was rolled before.
-	estimating bool
-	own        map[*ir.Figure]*figureCache
+	outer     *estimator
+	own       map[*ir.Figure]*figureCache
+	estimated map[*ir.Figure][]*estimatedFigure
+	retried   int64 // the exact work on whole results
 }
 
-// keptShare is the part of the budget that an engine may carry into another run.
-const keptShare = 100
+const (
+	// keptShare is the part of the budget that an engine may carry into another run.
+	keptShare = 100
+	// retryShare is the part for figures that are whole results, once exact odds have given
+	// out. Those may well be what they gave out on, and can be estimated.
+	retryShare = 20
+)
+
+// serve makes f the figurer of all the rolls of an estimate.
+func (f *figurer) serve(e *estimator) {
+	f.outer, f.own, f.estimated = e, map[*ir.Figure]*figureCache{}, map[*ir.Figure][]*estimatedFigure{}
+}
 
 func (f *figurer) begin(ctx context.Context, p *Program) {
-	if !f.estimating || f.program == nil {
-		f.allowance = p.limits.OddsWork
+	if f.outer == nil {
+		f.rolled = 0
 	}
 	if f.Context = ctx; f.program != p.compiled {
 		f.program, f.engine, f.budget = p.compiled, nil, nil
@@ -45,7 +61,7 @@ func (f *figurer) begin(ctx context.Context, p *Program) {
 }
 
 func (f *figurer) end() {
-	if !f.estimating && f.budget.Spent() > f.program.limits.OddsWork/keptShare {
+	if f.outer == nil && f.budget.Spent() > f.program.limits.OddsWork/keptShare {
 		f.engine, f.budget = nil, nil
 	}
 }
@@ -60,7 +76,7 @@ func (f *figurer) Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.M
 		entry, _ = f.program.figures.LoadOrStore(figure, new(figureCache))
 	}
 	cache := entry.(*figureCache)
-	if f.estimating {
+	if f.outer != nil {
 		if cache = f.own[figure]; cache == nil {
 			cache = new(figureCache)
 			f.own[figure] = cache
@@ -79,11 +95,7 @@ func (f *figurer) Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.M
 }
 
 func (f *figurer) compute(figure *ir.Figure, values []val.Value) (val.Value, ir.Method, error) {
-	if limits := f.program.limits; f.engine == nil {
-		f.budget = work.New(f, limits.OddsWork, limits.OddsMemory, 1, nil)
-		f.engine = odds.NewFigurer(f, limits, f.budget)
-	}
-	v, method, err := f.engine.Figure(figure, values)
+	v, method, err := f.exactly(figure, values)
 	if !explore.Spent(err) {
 		return v, method, err
 	}
@@ -91,17 +103,80 @@ func (f *figurer) compute(figure *ir.Figure, values []val.Value) (val.Value, ir.
 	if !figure.Whole {
 		return v, method, figure.Inexact(reason, ast.ErrLimit)
 	}
-	return f.estimate(figure, values, reason)
+	f.engine = nil // and with it, all that it had explored
+	f.budget.Release(f.budget.Held())
+	v, err = f.estimate(figure, values, reason)
+	return v, ir.Estimated, err
+}
+
+func (f *figurer) exactly(figure *ir.Figure, values []val.Value) (val.Value, ir.Method, error) {
+	limits := f.program.limits
+	if f.budget == nil {
+		f.budget = work.New(f, limits.OddsWork, limits.OddsMemory, 1, nil)
+	}
+	if f.engine == nil {
+		f.engine = odds.NewFigurer(f, limits, f.budget)
+	}
+	if figure.Whole && f.outer != nil && f.outer.afterExact {
+		before := f.budget.Spent()
+		defer f.budget.Restrict(limits.OddsWork/retryShare - f.retried)()
+		defer func() { f.retried += f.budget.Spent() - before }()
+	}
+	return f.engine.Figure(figure, values)
 }
 
 // estimate rolls the argument of a figure as a program of its own.
-func (f *figurer) estimate(figure *ir.Figure, values []val.Value, reason string) (val.Value, ir.Method, error) {
-	results, err := newProgram(odds.Showing(figure.X, figure, values), f.program.limits, nil).estimate(f, nil, OddsOptions{}, reason, &f.allowance)
-	if err != nil {
-		return val.Value{}, ir.Estimated, err
+func (f *figurer) estimate(figure *ir.Figure, values []val.Value, reason string) (val.Value, error) {
+	argument := newProgram(odds.Showing(figure.X, figure, values), f.program.limits, nil)
+	e := &estimator{Program: argument, reason: reason, allowed: f.program.allowance(f.budget)}
+	if f.outer != nil {
+		e.opts = f.outer.opts
+		if f.outer.afterExact {
+			e.reason, e.allowed = f.outer.reason, f.outer.allowed
+		}
 	}
-	v, err := explore.Estimate(figure, results[0].table)
-	return v, ir.Estimated, err
+	e.allowed = e.allowed.less(f.rolled)
+	results, err := e.run(f)
+	if f.rolled += e.total.units; e.figures != nil {
+		f.rolled += e.figures.budget.Spent()
+	}
+	if err != nil {
+		return val.Value{}, err
+	}
+	found, err := figureOf(unlimited(f), figure, results[0], argument.priors(f, nil)[figure.At])
+	if err != nil {
+		return val.Value{}, err
+	}
+	v := explore.Rounded(val.Rat(found.Value))
+	if f.outer != nil {
+		margin, _ := found.Margin.Float64()
+		results[0].estimate.Margin = min(margin, math.MaxFloat64)
+		f.estimated[figure] = append(f.estimated[figure], &estimatedFigure{results[0].estimate, v, found.Margin})
+	}
+	return v, nil
+}
+
+// An estimatedFigure says how good the value of a figure is.
+type estimatedFigure struct {
+	Estimate
+	value  val.Value
+	margin *big.Rat
+}
+
+// widest returns the worst estimate among the outcomes of x, or nil if it is no figure or
+// none was estimated.
+func (f *figurer) widest(x ir.Expr, outcomes *table.Table) (widest *estimatedFigure) {
+	figure, ok := x.(*ir.Figure)
+	if !ok {
+		return nil
+	}
+	for _, e := range f.estimated[figure] {
+		_, shown := slices.BinarySearchFunc(outcomes.Values(), e.value, val.Order)
+		if shown && (widest == nil || e.margin.Cmp(widest.margin) > 0) {
+			widest = e
+		}
+	}
+	return widest
 }
 
 // A figureCache holds what one figure came to for each set of values. Figures are

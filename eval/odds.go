@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"iter"
 	"math"
 	"math/big"
@@ -51,18 +52,23 @@ type Odds struct {
 	estimate Estimate
 	known    odds.Statistics // of truncated odds
 	rounded  bool            // the outcomes are approximate figures
+
+	meanMargin *big.Rat // of estimated odds, if the mean is settled
+	momentWork int64    // that the mean and the variance may take
 }
 
 // An Estimate says how estimated odds were made.
 type Estimate struct {
 	Samples int // the number of rolls
 	Seed    uint64
-	Margin  float64 // of any one probability, at 95% confidence
-	Reason  string  // why the odds are not exact
+	// Margin is that of any one probability, at 95% confidence. If the only outcome is
+	// an estimated chance, mean or variance, it is the margin of that.
+	Margin float64
+	Reason string // why the odds are not exact
 }
 
 func newEstimate(samples int, seed uint64, reason string) Estimate {
-	return Estimate{Samples: samples, Seed: seed, Margin: 1.96 * math.Sqrt(0.25/float64(samples)), Reason: reason}
+	return Estimate{Samples: samples, Seed: seed, Margin: table.Confidence * math.Sqrt(0.25/float64(samples)), Reason: reason}
 }
 
 // Label returns the label of the result.
@@ -87,6 +93,15 @@ func (o *Odds) Method() Method { return o.method }
 
 // Estimate describes the rolls behind odds whose method is Estimated.
 func (o *Odds) Estimate() (estimate Estimate, ok bool) { return o.estimate, o.method == Estimated }
+
+// MeanMargin returns the margin, at 95% confidence, of the mean of estimated numbers. It
+// declines if that is not settled, because rare values could be most of it.
+func (o *Odds) MeanMargin() (margin *big.Rat, ok bool) {
+	if o.meanMargin == nil {
+		return nil, false
+	}
+	return new(big.Rat).Set(o.meanMargin), true
+}
 
 // Len returns the number of outcomes. None has weight 0.
 func (o *Odds) Len() int { return o.table.Len() }
@@ -135,6 +150,9 @@ func (o *Odds) P(v Value) *big.Rat {
 // Dist returns the odds as a distribution, with its mean, its quantiles and its
 // algebra, if there are outcomes and all are numbers. Truncated odds give the
 // distribution over the paths that were followed.
+//
+// It also declines if the mean would pass the work limit. That takes fractions whose
+// common denominator has hundreds of thousands of digits, or under [TightLimits] thousands.
 func (o *Odds) Dist() (d prob.Dist, ok bool) {
 	if o.Len() == 0 || !o.table.Numeric() {
 		return d, false
@@ -143,15 +161,21 @@ func (o *Odds) Dist() (d prob.Dist, ok bool) {
 	if o.method == Truncated {
 		t = table.New(t.Values(), t.Weights(), t.Mass())
 	}
-	return prob.Dist(dist.Of(t)), true
+	whole := dist.Of(t)
+	if !whole.Affords(o.momentWork) {
+		return d, false
+	}
+	return prob.Dist(whole), true
 }
 
 // Moments returns the exact mean and variance of a result that is a number, if they are
 // known. They often are for truncated odds, and then count the paths that were not
 // followed, as those of [Odds.Dist] do not.
 func (o *Odds) Moments() (mean, variance *big.Rat, ok bool) {
-	if d, numeric := o.Dist(); numeric && o.method == Exact {
-		return d.Mean(), d.Variance(), true
+	if o.method == Exact {
+		if d, numeric := o.Dist(); numeric {
+			return d.Mean(), d.Variance(), true
+		}
 	}
 	if o.known.Mean == nil {
 		return nil, nil, false
@@ -170,6 +194,15 @@ func (o *Odds) Least() (least Value, ok bool) {
 	}
 	return least, false
 }
+
+// errSavedOdds stands in place of the {} that encoders would make of the hidden fields.
+var errSavedOdds = errors.New("odds cannot be saved or loaded: save their program, or their Dist")
+
+// MarshalText fails, since odds cannot be loaded again. A [prob.Dist] can.
+func (Odds) MarshalText() ([]byte, error) { return nil, errSavedOdds }
+
+// UnmarshalText fails.
+func (*Odds) UnmarshalText([]byte) error { return errSavedOdds }
 
 // Text returns an outcome as it prints. That is v.String(), unless the result is
 // a chance, mean or variance that could only be approximated: then it is ≈ and

@@ -15,6 +15,7 @@ import (
 func (p *Program) ordered(results []*Odds) []*Odds {
 	var place func(string) int
 	for _, o := range results {
+		o.momentWork = p.limits.OddsWork / int64(len(results))
 		first, texts := textsOf(o.table)
 		if len(texts) < 2 {
 			continue

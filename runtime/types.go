@@ -12,7 +12,7 @@
 //   - [Output]: Label, Value, Method, MarshalJSON(), Text(), UnmarshalJSON()
 //   - [Term]: Text, Label, File, Start, End, Output, Faces, MarshalJSON(), String(), UnmarshalJSON()
 //   - [Face]: Value, Rolled, Dropped, Rerolled, Exploded, MarshalJSON(), String(), UnmarshalJSON()
-//   - [Odds]: All(), Denominator(), Dist(), Estimate(), Label(), LabelParts(), Least(), Len(), Method(), Moments(), Outcome(), P(), Remaining(), Text()
+//   - [Odds]: All(), Denominator(), Dist(), Estimate(), Label(), LabelParts(), Least(), Len(), MarshalText(), MeanMargin(), Method(), Moments(), Outcome(), P(), Remaining(), Text(), UnmarshalText()
 //   - [OddsOptions]: Estimate, Samples, Seed, Depth, Workers, Progress
 //   - [Method]: String()
 //   - [Estimate]: Samples, Seed, Margin, Reason
@@ -267,6 +267,9 @@ type Face = eval.Face
 // algebra, if there are outcomes and all are numbers. Truncated odds give the
 // distribution over the paths that were followed.
 //
+// It also declines if the mean would pass the work limit. That takes fractions whose
+// common denominator has hundreds of thousands of digits, or under [TightLimits] thousands.
+//
 //	func (o *Odds) Estimate() (estimate Estimate, ok bool)
 //
 // Estimate describes the rolls behind odds whose method is Estimated.
@@ -289,6 +292,15 @@ type Face = eval.Face
 //	func (o *Odds) Len() int
 //
 // Len returns the number of outcomes. None has weight 0.
+//
+//	func (Odds) MarshalText() ([]byte, error)
+//
+// MarshalText fails, since odds cannot be loaded again. A [prob.Dist] can.
+//
+//	func (o *Odds) MeanMargin() (margin *big.Rat, ok bool)
+//
+// MeanMargin returns the margin, at 95% confidence, of the mean of estimated numbers. It
+// declines if that is not settled, because rare values could be most of it.
 //
 //	func (o *Odds) Method() Method
 //
@@ -319,6 +331,10 @@ type Face = eval.Face
 // Text returns an outcome as it prints. That is v.String(), unless the result is
 // a chance, mean or variance that could only be approximated: then it is ≈ and
 // six significant digits.
+//
+//	func (*Odds) UnmarshalText([]byte) error
+//
+// UnmarshalText fails.
 type Odds = eval.Odds
 
 // OddsOptions adjusts Program.Odds. Its zero value is the defaults.
@@ -359,8 +375,10 @@ type Method = eval.Method
 //	type Estimate struct {
 //	    Samples int // the number of rolls
 //	    Seed    uint64
-//	    Margin  float64 // of any one probability, at 95% confidence
-//	    Reason  string  // why the odds are not exact
+//	    // Margin is that of any one probability, at 95% confidence. If the only outcome is
+//	    // an estimated chance, mean or variance, it is the margin of that.
+//	    Margin float64
+//	    Reason string // why the odds are not exact
 //	}
 type Estimate = eval.Estimate
 

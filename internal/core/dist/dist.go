@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"sync"
 
@@ -85,6 +86,23 @@ func (d Dist) Cumulative() []big.Int {
 		}
 	})
 	return s.cumulative
+}
+
+// Affords reports whether Moments takes about so much work at most, beyond one pass over
+// the table. If that is in doubt it finds them, so call it before d is shared.
+func (d Dist) Affords(units int64) bool {
+	// With a common denominator of n words, the gcds cost about 10·n².
+	s, longest, bits := d.shared(), 64*int(math.Sqrt(float64(units)/10)), 0
+	for _, v := range s.table.Values() {
+		if bits <= longest && !v.IsWhole() {
+			bits += v.Bits()
+		}
+	}
+	if bits <= longest {
+		return true
+	}
+	s.momentOnce.Do(func() { s.mean, s.variance, _ = table.ExactMoments(nil, s.table.All(), longest) })
+	return s.mean != nil
 }
 
 // Moments returns the mean and the variance.

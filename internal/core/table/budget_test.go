@@ -48,7 +48,7 @@ func meteredJobs() []metered {
 		{"compare fair dice", compareSumJob(7000, Term{d(6), 2000}), 3_907_201},
 		{"compare loaded dice", compareSumJob(2000, Term{loaded, 201}), 4_195_718},
 		{"reduce", reduceJob(must(Product(nil, arbitrary(20_000, 1000, 1), arbitrary(1, 40, 1)))), 5_324_530},
-		{"moments", momentsJob(mapped(d(3000), reciprocal)), 2_719_476},
+		{"moments", momentsJob(mapped(d(3000), reciprocal)), 2_659_353},
 	}
 }
 

@@ -38,7 +38,7 @@ func (u *Builder) Len() int { return u.index.Len() }
 
 // Table returns the outcomes so far, over den, which it keeps.
 func (u *Builder) Table(den *big.Int) *Table {
-	t, _ := u.finish(nil, den) // only a budget can make it fail
+	t, _ := u.Finish(nil, den) // only a budget can make it fail
 	return t
 }
 
@@ -71,7 +71,8 @@ func (u *Builder) addProduct(b *work.Budget, v val.Value, x, y *big.Int, size, u
 	return work.Admit(b, 0, float64(n)*indexBytes+2*tableBytes(float64(n), size)+float64(u.profile.bytes))
 }
 
-func (u *Builder) finish(b *work.Budget, den *big.Int) (*Table, error) {
+// Finish is Table under a budget.
+func (u *Builder) Finish(b *work.Budget, den *big.Int) (*Table, error) {
 	entries := make([]entry, u.Len())
 	if err := work.Each(b, len(entries), findCost, func(i int) { entries[i] = entry{u.index.Row(i)[0], i} }); err != nil {
 		return nil, err

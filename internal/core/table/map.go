@@ -72,7 +72,7 @@ func regrouped(b *work.Budget, t *Table) (*Table, error) {
 			return nil, err
 		}
 	}
-	return u.finish(b, t.den)
+	return u.Finish(b, t.den)
 }
 
 // Combine returns the distribution of f(x, y), by calling f on every pair. It
@@ -110,5 +110,5 @@ func combineAt(b *work.Budget, x, y *Table, units int64, f func(x, y val.Value) 
 			}
 		}
 	}
-	return u.finish(b, den)
+	return u.Finish(b, den)
 }

@@ -200,5 +200,5 @@ func (m *mixture) byHash(b *work.Budget) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return u.finish(b, m.den)
+	return u.Finish(b, m.den)
 }
