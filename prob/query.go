@@ -6,7 +6,6 @@ import (
 	"math/big"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/dice/dice/internal/core/dist"
 	"github.com/dice/dice/internal/core/val"
@@ -85,7 +84,8 @@ func (d Dist) Max() *big.Rat { return d.outcome(d.Len() - 1) }
 
 func (d Dist) outcome(i int) *big.Rat { return dist.Out(d.table().Values()[i]) }
 
-// Mean returns the expected value.
+// Mean returns the expected value. It has no limit on its work, which grows as the square
+// of the length of the outcomes' common denominator.
 func (d Dist) Mean() *big.Rat {
 	mean, _ := dist.Dist(d).Moments()
 	return new(big.Rat).Set(mean)
@@ -155,13 +155,4 @@ func (d Dist) Equal(e Dist) bool {
 		}
 	}
 	return true
-}
-
-// String lists every outcome with its probability, as in {0: 1/4, 1: 3/4}.
-func (d Dist) String() string {
-	items := make([]string, 0, d.Len())
-	for x, p := range d.All() {
-		items = append(items, x.RatString()+": "+p.RatString())
-	}
-	return "{" + strings.Join(items, ", ") + "}"
 }
