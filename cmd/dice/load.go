@@ -74,14 +74,18 @@ func checkUsed(program *runtime.Program, names []string) error {
 	return nil
 }
 
-// checkResults refuses a run that has nothing to print, or a sweep with too much.
-func (j *job) checkResults(count int) error {
-	var fault runtime.Diagnostic
-	switch {
-	case count == 0:
-		fault = runtime.Diagnostic{File: j.name, Line: 1, Column: 1, Message: "this program has no result", Hint: "end it with an expression, or use show"}
-		return &runtime.Error{Diagnostic: fault, Kind: runtime.ErrRun}
-	case count > work.DefaultResults:
+// checkSomeResult refuses a run that has nothing to print.
+func (j *job) checkSomeResult(results int) error {
+	if results > 0 {
+		return nil
+	}
+	fault := runtime.Diagnostic{File: j.name, Line: 1, Column: 1, Message: "this program has no result", Hint: "end it with an expression, or use show"}
+	return &runtime.Error{Diagnostic: fault, Kind: runtime.ErrRun}
+}
+
+// checkFewResults refuses a sweep that has too much to print.
+func checkFewResults(results int) error {
+	if results > work.DefaultResults {
 		return fmt.Errorf("the sweep has more than %d results, which is the limit", work.DefaultResults)
 	}
 	return nil

@@ -36,7 +36,7 @@ func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(fo
 // errReported is a failure whose causes have been printed already.
 var errReported = errors.New("failed")
 
-func main() { os.Exit(exitStatus(run(os.Args[1:]))) }
+func main() { exit(run(os.Args[1:])) }
 
 func run(args []string) error {
 	req, err := parseArgs(args)
@@ -50,12 +50,7 @@ func run(args []string) error {
 	case req.command == cmdRepl:
 		return runRepl(req)
 	}
-	ctx := interruptible()
-	if req.timeout > 0 {
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, req.timeout)
-		defer cancel()
-	}
+	ctx := commandContext(req.timeout)
 	switch req.command {
 	case cmdOdds:
 		err = runOdds(ctx, req)
@@ -68,8 +63,8 @@ func run(args []string) error {
 	default:
 		err = runRoll(ctx, req)
 	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("timed out after %v", req.timeout)
+	if errors.Is(err, context.Canceled) {
+		return context.Cause(ctx)
 	}
 	return err
 }

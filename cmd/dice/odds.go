@@ -5,8 +5,8 @@ import (
 	"os"
 	goruntime "runtime"
 
-	"github.com/dice/dice/internal/core/work"
 	"github.com/dice/dice/internal/front/report"
+	"github.com/dice/dice/internal/front/sweep"
 	"github.com/dice/dice/internal/front/terminal"
 	"github.com/dice/dice/runtime"
 )
@@ -17,16 +17,18 @@ func runOdds(ctx context.Context, req *request) error {
 	if err != nil {
 		return err
 	}
-	results, err := j.odds(ctx, req)
-	if err != nil {
-		return err
-	}
 	opts := terminal.Fit(req.report, os.Stdout)
 	opts.Workers, opts.AllFlag = goruntime.GOMAXPROCS(0), "--all"
 	if j.name != typed && j.name != piped {
 		opts.Title = j.name
 	}
-	return report.WriteOdds(ctx, os.Stdout, results, opts)
+	progress := showProgress(ctx)
+	defer progress.Clear()
+	writer := report.NewOddsWriter(ctx, progress.Until(os.Stdout), opts)
+	if err := j.odds(ctx, req.oddsOptions(), writer, progress); err != nil {
+		return err
+	}
+	return writer.Close()
 }
 
 func (req *request) oddsOptions() runtime.OddsOptions {
@@ -37,23 +39,35 @@ func (req *request) oddsOptions() runtime.OddsOptions {
 	return opts
 }
 
-// odds returns the results at every point of the job.
-func (j *job) odds(ctx context.Context, req *request) (results []report.Result, err error) {
-	opts, progress := req.oddsOptions(), terminal.Progress(os.Stderr)
-	defer progress.Clear()
+// odds gives the writer the results at every point of the job.
+func (j *job) odds(ctx context.Context, opts runtime.OddsOptions, writer *report.OddsWriter, progress *report.Progress) error {
 	if progress != nil && len(j.points) == 1 {
 		opts.Progress = progress.Odds
 	}
-	for i, p := range j.points {
-		progress.Show("working out the odds"+p.Suffix, float64(i)/float64(len(j.points)))
+	compute := func(ctx context.Context, p sweep.Point) (report.Part, error) {
 		odds, err := j.program.Odds(ctx, p.Inputs, &opts)
 		if err != nil {
-			return nil, p.Blame(err)
+			return report.Part{}, err
 		}
-		results = append(results, report.Results(odds, p.Settings...)...)
-		if len(results) > work.DefaultResults {
-			break
+		return writer.Prepare(report.Results(odds, p.Settings...))
+	}
+	points, results := 0, 0
+	show := func() {
+		if progress != nil && points < len(j.points) {
+			progress.Show("working out the odds"+j.points[points].Suffix, float64(points)/float64(len(j.points)))
 		}
 	}
-	return results, j.checkResults(len(results))
+	show()
+	err := sweep.Run(ctx, j.points, opts.Workers, compute, func(part report.Part) error {
+		points, results = points+1, results+part.Len()
+		show()
+		if err := checkFewResults(results); err != nil {
+			return err
+		}
+		return writer.Add(part)
+	})
+	if err != nil {
+		return err
+	}
+	return j.checkSomeResult(results)
 }

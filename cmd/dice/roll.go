@@ -23,28 +23,26 @@ func runRoll(ctx context.Context, req *request) error {
 	if err != nil {
 		return err
 	}
-	progress := terminal.Progress(os.Stderr)
-	out, live := bufio.NewWriterSize(progress.Around(os.Stdout), rollBuffer), terminal.File(os.Stdout) != nil
-	writer := report.NewRollWriter(out, terminal.Fit(req.report, os.Stdout))
-	r := roller{job: j, dice: req.roller(), traces: writer.Traces()}
-	for i := range req.times {
+	progress := showProgress(ctx)
+	defer progress.Clear()
+	live, stdout := terminal.File(os.Stdout) != nil, progress.Around(os.Stdout)
+	if live {
+		stdout = progress.Until(os.Stdout) // from then on the rolls themselves show the progress
+	}
+	out := bufio.NewWriterSize(stdout, rollBuffer)
+	r := roller{job: j, dice: req.roller(), writer: report.NewRollWriter(out, terminal.Fit(req.report, os.Stdout))}
+	for i := 0; i < req.times && err == nil; i++ {
 		if i%progressRuns == 0 {
 			progress.Show("rolling", float64(i)/float64(req.times))
 		}
 		if err = r.roll(ctx); err == nil && i == req.times-1 && r.dice.Unused() > 0 {
 			err = fmt.Errorf("--faces: too many faces: the dice used %d of the %d", len(req.faces)-r.dice.Unused(), len(req.faces))
 		}
-		if live {
-			progress.Clear() // from here on the rolls themselves show the progress
-		}
 		if err == nil {
-			err = writer.Write(r.run)
+			err = r.writer.End()
 		}
 		if err == nil && live {
 			err = out.Flush()
-		}
-		if err != nil {
-			break
 		}
 	}
 	progress.Clear()
@@ -65,40 +63,31 @@ func (req *request) roller() *runtime.Roller {
 // A roller rolls a job. One run covers a whole sweep, as it would a loop.
 type roller struct {
 	*job
-	dice   *runtime.Roller
-	traces bool
-	run    runtime.Result // the latest
+	dice    *runtime.Roller
+	writer  *report.RollWriter
+	outputs []runtime.Output // of the latest point, if it was not traced
 }
 
+// roll gives the writer the parts of one run.
 func (r *roller) roll(ctx context.Context) error {
-	r.run.Outputs, r.run.Trace = r.run.Outputs[:0], r.run.Trace[:0]
+	results := 0
 	for _, p := range r.points {
-		before := len(r.run.Outputs)
-		if err := r.add(ctx, p); err != nil {
+		part, err := r.rollPoint(ctx, p)
+		if err != nil {
 			return p.Blame(err)
 		}
-		for i := before; i < len(r.run.Outputs) && p.Suffix != ""; i++ {
-			r.run.Outputs[i].Label += p.Suffix
+		results += len(part.Outputs)
+		if err := cmp.Or(checkFewResults(results), r.writer.Add(part, p.Suffix)); err != nil {
+			return err
 		}
 	}
-	return r.checkResults(len(r.run.Outputs))
+	return r.checkSomeResult(results)
 }
 
-// add rolls the program at one point, and adds that to the run.
-func (r *roller) add(ctx context.Context, p sweep.Point) (err error) {
-	switch {
-	case !r.traces:
-		r.run.Outputs, err = r.dice.AppendOutputs(ctx, r.run.Outputs, r.program, p.Inputs)
-	case p.Suffix == "":
-		r.run, err = r.dice.Roll(ctx, r.program, p.Inputs)
-	default:
-		var part runtime.Result
-		part, err = r.dice.Roll(ctx, r.program, p.Inputs)
-		for _, term := range part.Trace {
-			term.Output += len(r.run.Outputs)
-			r.run.Trace = append(r.run.Trace, term)
-		}
-		r.run.Outputs = append(r.run.Outputs, part.Outputs...)
+func (r *roller) rollPoint(ctx context.Context, p sweep.Point) (_ runtime.Result, err error) {
+	if r.writer.Traces() {
+		return r.dice.Roll(ctx, r.program, p.Inputs)
 	}
-	return err
+	r.outputs, err = r.dice.AppendOutputs(ctx, r.outputs[:0], r.program, p.Inputs)
+	return runtime.Result{Outputs: r.outputs}, err
 }

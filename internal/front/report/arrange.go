@@ -1,25 +1,26 @@
 package report
 
 import (
+	"context"
 	"slices"
 
 	"github.com/dice/dice/internal/front/sweep"
 	"github.com/dice/dice/runtime"
 )
 
-const (
-	mostMembers = 16 // of a tuple, that have their own distributions
-	mostAbreast = 8  // unrelated distributions, before they are sorted into families
-)
+// mostAbreast is how many unrelated distributions share a table, before they are sorted
+// into families.
+const mostAbreast = 8
 
 // Tables lays results out in opts.View. Those that can be compared share a table,
 // and a tuple has a further table for its members.
-func Tables(results []Result, opts Options) []Table {
-	return layout{Options: opts, hover: true}.arrange(results)
+func Tables(ctx context.Context, results []Result, opts Options) (tables []Table, err error) {
+	defer catch(&err)
+	l := layout{Options: opts, ctx: ctx, hover: true}
+	return each(l.arrange(each(results, l.newSeries)), Table.drawable), nil
 }
 
-func (l layout) arrange(results []Result) []Table {
-	all := each(results, newSeries)
+func (l layout) arrange(all []*series) []Table {
 	if len(all) == 1 && all[0].shape == shapeLone {
 		return []Table{l.bareTable(all[0])}
 	}
@@ -119,16 +120,14 @@ func (l layout) tupleTables(group []*series) (tables []Table) {
 	var members []*series
 	var omissions []string
 	for _, s := range group {
-		names := s.memberNames()
-		if len(names) == 0 || l.View != Summary {
+		own := l.members(s)
+		if own == nil || l.View != Summary {
 			tables = append(tables, l.singleTable(s))
 		}
-		if len(names) > mostMembers && !l.All {
-			names, omissions = names[:mostMembers], []string{"only the first " + count(mostMembers) + " members are shown"}
+		if s.hasMoreMembers {
+			omissions = []string{"only the first " + count(mostMembers) + " members are shown"}
 		}
-		if len(names) > 0 {
-			members = append(members, s.members(names)...)
-		}
+		members = append(members, own...)
 	}
 	for _, t := range l.tables(members) {
 		if t.Title == "" {

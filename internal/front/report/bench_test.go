@@ -38,8 +38,28 @@ func BenchmarkText(b *testing.B) {
 	b.Run("d100000/all", func(b *testing.B) { benchmarkOdds(b, "d100000", Options{All: true}) })
 }
 
+// Each truncated result stands beside an exact one with as many outcomes and digits.
+func BenchmarkTruncated(b *testing.B) {
+	const count = "var n = 1; while d200 != 1 { n += 1 }; "
+	for _, c := range []struct{ name, program string }{
+		{"count/truncated", count + "n"},
+		{"square/truncated", count + "n * n"}, // whose moments are not known
+		{"count/exact", "var n = 1; while n < 6280 and d200 != 1 { n += 1 }; n"},
+		{"sum/truncated", "100d6!"},
+		{"sum/exact", "1180d11"},
+	} {
+		results := sync.OnceValue(func() []Result { return oddsOf(b, c.program, nil) })
+		for _, opts := range []Options{{}, {View: Summary}, {Format: HTML}, {Format: JSON}} {
+			b.Run(c.name+"/"+opts.Format.String()+"/"+opts.View.String(), func(b *testing.B) { benchmarkResults(b, results(), opts) })
+		}
+	}
+}
+
 func benchmarkOdds(b *testing.B, program string, opts Options) {
-	results := oddsOf(b, program, nil)
+	benchmarkResults(b, oddsOf(b, program, nil), opts)
+}
+
+func benchmarkResults(b *testing.B, results []Result, opts Options) {
 	for b.Loop() {
 		if err := WriteOdds(b.Context(), io.Discard, results, opts); err != nil {
 			b.Fatal(err)

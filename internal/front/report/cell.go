@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"math"
 	"math/big"
 
@@ -16,6 +17,7 @@ const (
 // A layout makes tables, cell by cell, as its options ask.
 type layout struct {
 	Options
+	ctx   context.Context
 	hover bool // whether Cell.Exact will be shown
 }
 
@@ -23,7 +25,7 @@ type layout struct {
 // The denominator stays as it is if it can, since it counts the possible rolls.
 func (l layout) fraction(s *series, w *big.Int, room int) (text string, ok bool) {
 	fits := func(den *big.Int) bool { return l.All || 2*digitsOf(den) < room }
-	if s.odds.Method() == runtime.Truncated || !fits(s.den) && s.exact() {
+	if s.truncated() || !fits(s.den) && s.exact() {
 		if s.den.BitLen() <= reduceBits {
 			x := new(big.Rat).SetFrac(w, s.den)
 			return x.RatString(), fits(x.Denom())
@@ -32,10 +34,7 @@ func (l layout) fraction(s *series, w *big.Int, room int) (text string, ok bool)
 	if !fits(s.den) {
 		return "", false
 	}
-	if s.denText == "" {
-		s.denText = s.den.String()
-	}
-	return w.String() + "/" + s.denText, true
+	return w.String() + "/" + s.denominator(), true
 }
 
 // fractionRoom is the most columns that a fraction may take in a table.
@@ -43,6 +42,7 @@ func (l layout) fractionRoom() int { return l.width() / 2 }
 
 // percentCell returns the cell for a weight, as a percentage.
 func (l layout) percentCell(s *series, w *big.Int) Cell {
+	s.poll()
 	p := nearest(w, s.den)
 	cell := Cell{Text: percent(w, s.den, l.digits()), Bar: p, y: p}
 	switch {
@@ -68,7 +68,7 @@ func (l layout) percentCell(s *series, w *big.Int) Cell {
 
 // fallsShort reports whether the paths not followed could change a percentage's digits.
 func (l layout) fallsShort(s *series) bool {
-	return scaled(s.remaining.Num(), s.remaining.Denom(), l.digits()+2).Sign() > 0
+	return s.truncated() && scaled(s.rest, s.den, l.digits()+2).Sign() > 0
 }
 
 // chanceCell returns the cell for a weight that has only one.
@@ -91,10 +91,10 @@ func hugeFraction(s *series) string {
 }
 
 // figureCell returns the cell for a mean or the like, as a decimal.
-func (l layout) figureCell(s *series, x *big.Rat) Cell {
-	cell := Cell{Text: s.about() + decimalText(x, l.digits())}
+func (l layout) figureCell(x *big.Rat, exact bool) Cell {
+	cell := Cell{Text: doubt(exact) + decimalText(x, l.digits())}
 	cell.y, _ = x.Float64()
-	if s.exact() && (l.All || digitsOf(x.Num()) <= longestText && digitsOf(x.Denom()) <= longestText) {
+	if exact && (l.All || digitsOf(x.Num()) <= longestText && digitsOf(x.Denom()) <= longestText) {
 		cell.Exact = x.RatString()
 	}
 	if l.Fractions && cell.Exact != "" && (l.All || len(cell.Exact) <= l.fractionRoom()) {
@@ -103,26 +103,35 @@ func (l layout) figureCell(s *series, x *big.Rat) Cell {
 	return cell
 }
 
-// about returns the mark of a figure that is not exact.
-func (s *series) about() string {
-	if s.exact() {
-		return ""
-	}
-	return "≈"
-}
-
 // valueCell returns the cell for an outcome. A number too long for a table is
 // rounded, which keeps its size in sight as shortening it would not.
 func (l layout) valueCell(s *series, v runtime.Value) Cell {
+	s.poll()
+	if x, long := longNumber(v); long && !l.All && !s.isFigure() {
+		return Cell{Text: l.roundedText(x), y: position(v)}
+	}
 	cell := Cell{Text: s.text(v), y: position(v)}
 	if l.All || len(cell.Text) <= l.width()/4 {
 		return cell
 	}
 	cell.Text = display.Shorten(cell.Text, longestText)
 	if x, ok := v.Rat(); ok {
-		cell.Text, cell.Exact = "≈"+decimalText(x, max(l.digits(), 5)), cell.Text
+		cell.Text, cell.Exact = l.roundedText(x), cell.Text
 	}
 	return cell
+}
+
+func (l layout) roundedText(x *big.Rat) string { return "≈" + decimalText(x, max(l.digits(), 5)) }
+
+// longNumber returns v if it is a number whose digits are not worth finding only to
+// shorten them.
+func longNumber(v runtime.Value) (x *big.Rat, long bool) {
+	const longBits = 1 << 14
+	if _, small := v.Int(); small {
+		return nil, false
+	}
+	x, ok := v.Rat()
+	return x, ok && x.Num().BitLen()+x.Denom().BitLen() > longBits
 }
 
 // position returns where a value lies on an axis, or NaN if it is no number.

@@ -10,15 +10,15 @@ import (
 
 // A plot is what a table's chart needs besides its cells.
 type plot struct {
-	xs           []float64 // where each row lies on a numbered axis, or nil; NaN leaves it out
+	numbered     bool // the names of the rows place them on an axis
 	xName, yName string
 	percent      bool  // the cells are chances
 	whole        bool  // and their axis runs to 100%
 	boxes        []box // one for each row, for a box plot
 
-	// If the rows are outcomes, those further apart than unit have impossible ones between.
-	unit float64
-	view View
+	outcomes bool    // the rows are outcomes, so none is possible in the gaps between them
+	width    float64 // of the rows, if they are equal ranges of outcomes
+	view     View
 }
 
 type box struct{ min, low, median, high, max, mean float64 }
@@ -34,13 +34,14 @@ const (
 type chart struct {
 	*canvas
 	Table
-	series    []int   // the columns that are plotted
-	low, high float64 // of what is plotted
+	series    []int     // the columns that are plotted
+	low, high float64   // of what is plotted
+	xs        []float64 // where each row lies on a numbered axis, or nil; NaN leaves it out
 }
 
 // chart draws a table's chart, if it has anything that can be plotted.
 func (c *canvas) chart(t Table) bool {
-	ch := chart{canvas: c, Table: t}
+	ch := chart{canvas: c, Table: t, xs: t.places()}
 	var ys []float64
 	for i, column := range t.Columns {
 		if column.plotted {
@@ -58,12 +59,19 @@ func (c *canvas) chart(t Table) bool {
 		return false
 	}
 	ch.legend()
-	if t.plot.boxes == nil && plottable(bounds(t.plot.xs)) {
+	if t.plot.boxes == nil && plottable(bounds(ch.xs)) {
 		ch.upright()
 	} else {
 		ch.sideways()
 	}
 	return true
+}
+
+func (t Table) places() []float64 {
+	if !t.plot.numbered {
+		return nil
+	}
+	return each(t.Rows, func(row []Cell) float64 { return row[0].y })
 }
 
 // name returns what a series is called: its column, with its mean if that is known.
@@ -132,15 +140,15 @@ func (c chart) upright() {
 
 	var rows []int
 	spacing, whole := math.Inf(1), true
-	for i, at := range c.plot.xs {
+	for i, at := range c.xs {
 		if isFinite(at) {
-			if len(rows) > 0 && at > c.plot.xs[rows[len(rows)-1]] {
-				spacing = min(spacing, at-c.plot.xs[rows[len(rows)-1]])
+			if len(rows) > 0 && at > c.xs[rows[len(rows)-1]] {
+				spacing = min(spacing, at-c.xs[rows[len(rows)-1]])
 			}
 			rows, whole = append(rows, i), whole && at == math.Trunc(at)
 		}
 	}
-	low, high := bounds(c.plot.xs)
+	low, high := bounds(c.xs)
 	x := scale{low: low - 0.6*spacing, high: high + 0.6*spacing, start: left, end: canvasWidth - margin, step: 1}
 	labelRoom := margin + max(textWidth(x.label(low)), textWidth(x.label(high)), 2*charWidth)
 	if x.step = niceStep((x.high - x.low) * labelRoom / (x.end - x.start)); whole {
@@ -154,17 +162,17 @@ func (c chart) upright() {
 	}
 	c.text((x.start+x.end)/2, y.start+14+lineHeight, atMiddle+faint, c.plot.xName)
 
-	slot := max(x.at(x.low+spacing)-x.start, 1.5)
+	unit, slot := c.unit(), max(x.at(x.low+spacing)-x.start, 1.5)
 	for k, column := range c.series {
 		if len(c.series) == 1 || len(c.series)*len(rows) <= mostBars {
 			c.bars(rows, column, x, y, (float64(k)/float64(len(c.series))-0.5)*0.84*slot, 0.84*slot/float64(len(c.series)))
 		} else {
-			c.line(rows, column, x, y)
+			c.line(rows, column, x, y, unit)
 		}
 	}
 	c.rule(left, y.at(0), x.end, y.at(0), "0.6")
 	for _, i := range rows {
-		c.hover(x.at(c.plot.xs[i])-slot/2, top, slot, plotHeight, c.tip(c.Rows[i]))
+		c.hover(x.at(c.xs[i])-slot/2, top, slot, plotHeight, c.tip(c.Rows[i]))
 	}
 	c.bottom = y.start + 14 + 2*lineHeight
 }
@@ -173,7 +181,7 @@ func (c chart) bars(rows []int, column int, x, y scale, offset, thickness float6
 	for _, i := range rows {
 		if value := c.Rows[i][column].y; value != 0 && isFinite(value) {
 			from, to := y.at(max(value, 0)), y.at(min(value, 0))
-			c.rect(x.at(c.plot.xs[i])+offset, from, thickness, to-from, colour(c.Columns[column].Series))
+			c.rect(x.at(c.xs[i])+offset, from, thickness, to-from, colour(c.Columns[column].Series))
 		}
 	}
 }

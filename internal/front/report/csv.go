@@ -9,76 +9,66 @@ import (
 	"github.com/dice/dice/runtime"
 )
 
-// writeCSV prints a record for each outcome, with the names that JSON gives its
-// fields. In a cumulative view the chance is named after the view.
-func writeCSV(out sink, results []Result, opts Options) error {
-	if opts.View == Summary {
-		writeCSVSummary(out, results)
-		return nil
+// csvHeading has the names that JSON gives its fields. In a cumulative view the chance is
+// named after the view.
+func (l layout) csvHeading() string {
+	const method = "method,remaining,margin\n"
+	if l.View == Summary {
+		return "label,mean,sd,min,q1,median,q3,max,mode,modes," + method
 	}
 	chance := "p"
-	if opts.View.cumulative() {
-		chance += "_" + strings.ReplaceAll(opts.View.String(), "-", "_")
+	if l.View.cumulative() {
+		chance += "_" + strings.ReplaceAll(l.View.String(), "-", "_")
 	}
-	out.print("label,value,text," + chance + ",weight,denominator," + csvMethodHeading)
-	for _, r := range results {
-		s := newStream(r.Odds, opts)
-		start := append(appendCSVText(nil, oneLine(r.Label())), ',')
-		end := appendCSVMethod([]byte(","+s.den.String()+","), r.Odds)
-		err := s.write(out, func(buf []byte, o outcome) []byte {
-			text, weight := r.Odds.Text(o.value), cmp.Or(o.running, o.weight)
-			if buf = append(buf, start...); o.value.Kind() == runtime.KindNumber {
-				buf = appendJSONValue(buf, o.value)
-			} else {
-				buf = appendCSVText(buf, text)
-			}
-			buf = appendCSVValue(append(buf, ','), o.value, text)
-			buf = appendFloat(append(buf, ','), nearest(weight, s.den))
-			return append(s.digits.Append(append(buf, ','), weight), end...)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return "label,value,text," + chance + ",weight,denominator," + method
 }
 
-const csvMethodHeading = "method,remaining,margin\n"
+// writeCSV prints a record for each outcome of a result. A summary has one for the result,
+// and one for each member of a tuple.
+func (l layout) writeCSV(out sink, s *series) {
+	if l.View == Summary {
+		out.print(string(l.appendCSVSummary(nil, s)))
+		for _, member := range l.members(s) {
+			member.label.base += " of " + s.label.base
+			out.print(string(l.appendCSVSummary(nil, member)))
+		}
+		return
+	}
+	outcomes := newStream(s, l.Options)
+	start := append(appendCSVText(nil, oneLine(s.fullLabel)), ',')
+	end := appendCSVMethod([]byte(","+s.denominator()+","), s)
+	check(outcomes.write(out, len(start)+len(end), func(buf []byte, o outcome) []byte {
+		text, weight := s.rawText(o.value), cmp.Or(o.running, o.weight)
+		if buf = append(buf, start...); o.value.Kind() == runtime.KindNumber {
+			buf = appendJSONValue(buf, o.value)
+		} else {
+			buf = appendCSVText(buf, text)
+		}
+		buf = appendCSVValue(append(buf, ','), o.value, text)
+		buf = appendFloat(append(buf, ','), nearest(weight, s.den))
+		return append(outcomes.digits.Append(append(buf, ','), weight), end...)
+	}))
+}
 
 // appendCSVMethod appends the fields that end every record of odds.
-func appendCSVMethod(buf []byte, odds *runtime.Odds) []byte {
-	remaining := odds.Remaining()
-	estimate, _ := odds.Estimate()
-	buf = appendFloat(append(buf, odds.Method().String()+","...), nearest(remaining.Num(), remaining.Denom()))
-	return append(appendFloat(append(buf, ','), estimate.Margin), '\n')
-}
-
-// writeCSVSummary prints a record for each result and each member of a tuple.
-func writeCSVSummary(out sink, results []Result) {
-	out.print("label,mean,sd,min,q1,median,q3,max,mode,modes," + csvMethodHeading)
-	for _, r := range results {
-		s := newSeries(r)
-		out.print(string(appendCSVSummary(nil, s)))
-		for _, member := range s.members(s.memberNames()) {
-			member.label.base += " of " + s.label.base
-			out.print(string(appendCSVSummary(nil, member)))
-		}
-	}
+func appendCSVMethod(buf []byte, s *series) []byte {
+	buf = appendFloat(append(buf, s.method.String()+","...), nearest(s.rest, s.den))
+	return append(appendFloat(append(buf, ','), s.estimate.Margin), '\n')
 }
 
 // appendCSVSummary gives a condition its chance as its mean, as the language does.
 // The mode is the first of the likeliest outcomes, and modes is how many there are.
-func appendCSVSummary(buf []byte, s *series) []byte {
+func (l layout) appendCSVSummary(buf []byte, s *series) []byte {
 	buf = append(appendCSVText(buf, s.label.String()), ',')
-	if len(s.values) == 0 {
-		return appendCSVMethod(append(buf, ",,,,,,,,0,"...), s.odds)
+	if s.size == 0 {
+		return appendCSVMethod(append(buf, ",,,,,,,,0,"...), s)
 	}
-	sp := s.spread()
-	mode := appendCSVText(nil, s.odds.Text(sp.modes[0]))
-	if d, ok := s.dist(); ok {
-		buf = append(appendJSONValue(buf, runtime.Rat(d.Mean())), ',')
-		buf = append(appendFloat(buf, d.StdDev()), ',')
-		for _, v := range []runtime.Value{s.values[0], sp.quartiles[0], sp.quartiles[1], sp.quartiles[2], s.values[len(s.values)-1]} {
+	sp := l.spread(s)
+	mode := appendCSVText(nil, s.rawText(sp.modes[0]))
+	if st := l.statistics(s); st != nil {
+		buf = append(appendJSONValue(buf, runtime.Rat(st.mean)), ',')
+		buf = append(appendFloat(buf, st.sd()), ',')
+		for _, v := range []runtime.Value{st.min, sp.quartiles[0], sp.quartiles[1], sp.quartiles[2], st.max} {
 			buf = append(appendJSONValue(buf, v), ',')
 		}
 		mode = appendJSONValue(nil, sp.modes[0])
@@ -88,8 +78,8 @@ func appendCSVSummary(buf []byte, s *series) []byte {
 		}
 		buf = append(buf, ",,,,,,,"...)
 	}
-	buf = append(append(buf, mode...), ","+strconv.Itoa(len(sp.modes))+","...)
-	return appendCSVMethod(buf, s.odds)
+	buf = append(append(buf, mode...), ","+strconv.Itoa(sp.modeCount)+","...)
+	return appendCSVMethod(buf, s)
 }
 
 // appendCSVRun appends a run as one record, after one of its labels if asked.

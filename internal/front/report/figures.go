@@ -10,41 +10,50 @@ import (
 // A spread is where a distribution of numbers lies, over the paths that were followed.
 type spread struct {
 	quartiles [3]runtime.Value // each the least outcome with that share at or below it
-	modes     []runtime.Value
+	modes     []runtime.Value  // the first few, unless all will be printed
+	modeCount int
 
 	// In truncated odds, these say that the paths not followed cannot change a figure.
 	firmQuartiles [3]bool
 	firmMode      bool
 }
 
+const mostModes = 3
+
 // spread needs no table of running sums, which would double the memory of the odds.
-func (s *series) spread() (sp spread) {
-	mass, most, second := new(big.Int), new(big.Int), new(big.Int)
+func (l layout) spread(s *series) *spread {
+	if s.spread != nil {
+		return s.spread
+	}
+	sp, most, second := new(spread), new(big.Int), new(big.Int)
 	for i, v := range s.values {
-		w := s.weight(i)
-		switch mass.Add(mass, w); w.Cmp(most) {
+		switch w := s.weight(i); w.Cmp(most) {
 		case 1:
-			second, most, sp.modes = most, w, append(sp.modes[:0], v)
+			second, most, sp.modes, sp.modeCount = most, w, append(sp.modes[:0], v), 1
 		case 0:
-			second, sp.modes = w, append(sp.modes, v)
+			second = w
+			if sp.modeCount++; sp.modeCount <= mostModes || l.All || l.Format == JSON {
+				sp.modes = append(sp.modes, v)
+			}
 		default:
 			if w.Cmp(second) > 0 {
 				second = w
 			}
 		}
 	}
-	truncated, rest := s.odds.Method() == runtime.Truncated && !s.isFigure(), new(big.Int).Sub(s.den, mass)
-	sp.firmMode = truncated && new(big.Int).Add(second, rest).Cmp(most) < 0
+	truncated := s.truncated() && !s.isFigure()
+	sp.firmMode = truncated && new(big.Int).Add(second, s.rest).Cmp(most) < 0
 	sum, next := new(big.Int), 0
 	for q := range sp.quartiles {
-		for goal := quarters(mass, q+1); sum.Cmp(goal) < 0; next++ {
+		for goal := quarters(s.mass, q+1); sum.Cmp(goal) < 0; next++ {
 			sum.Add(sum, s.weight(next))
 		}
 		sp.quartiles[q] = s.values[next-1]
 		// The rest may lie all above the quartile, or all below it.
 		goal, below := quarters(s.den, q+1), new(big.Int).Sub(sum, s.weight(next-1))
-		sp.firmQuartiles[q] = truncated && sum.Cmp(goal) >= 0 && below.Add(below, rest).Cmp(goal) < 0
+		sp.firmQuartiles[q] = truncated && sum.Cmp(goal) >= 0 && below.Add(below, s.rest).Cmp(goal) < 0
 	}
+	s.spread = sp
 	return sp
 }
 
@@ -55,16 +64,37 @@ func quarters(weight *big.Int, n int) *big.Int {
 }
 
 // figures are the cells that describe a series of numbers.
-type figures struct{ mean, sd, min, max Cell }
+type figures struct {
+	mean, sd, min, max Cell
+	span               string // from min to max, without their marks
+}
 
 func (l layout) figures(s *series) figures {
-	f := figures{min: l.landmark(s, "≤", s.values[0]), max: l.landmark(s, "≥", s.values[len(s.values)-1])}
-	if d, ok := s.dist(); ok {
-		f.mean = l.figureCell(s, d.Mean())
-		f.sd.Text = s.about() + decimalText(squareRoot(d.Variance(), l.digits()), l.digits())
+	st := l.statistics(s)
+	f := figures{mean: l.meanCell(s), min: l.valueCell(s, st.min), max: l.landmark(s, "≥", st.max)}
+	f.sd.Text = doubt(st.wholeMoments) + decimalText(squareRoot(st.variance, l.digits()), l.digits())
+	if f.span = f.min.Text + ".." + l.valueCell(s, st.max).Text; !st.wholeMin {
+		f.min = l.landmark(s, "≤", st.min)
 	}
 	return f
 }
+
+func (l layout) meanCell(s *series) Cell {
+	st := l.statistics(s)
+	cell := l.figureCell(st.mean, st.wholeMoments && !st.rounded)
+	switch {
+	case st.rounded && st.wholeMoments: // it is still right to every digit shown
+		cell.Text = strings.TrimPrefix(cell.Text, "≈")
+	case s.estimated() && st.margin == nil:
+		cell.Text += " " + unsettled
+	case s.estimated():
+		cell.Text += " ±" + decimalText(st.margin, l.digits())
+	}
+	return cell
+}
+
+// unsettled stands in place of the margin of a mean that has none.
+const unsettled = "±?"
 
 // landmark returns the cell for a quartile or the like. If the odds are not exact,
 // a mark says how the true one relates to it.
@@ -76,7 +106,7 @@ func (l layout) landmark(s *series, mark string, v runtime.Value) Cell {
 	return cell
 }
 
-// doubt returns the mark for a figure of inexact odds.
+// doubt returns the mark for a figure that is not certain to be the true one.
 func doubt(firm bool) string {
 	if firm {
 		return ""
@@ -91,9 +121,8 @@ func (l layout) figureLine(s *series) string {
 	if exact := f.mean.Exact; strings.Contains(exact, "/") && (l.All || len(exact) <= l.width()/3) {
 		f.mean.Text += " (" + exact + ")"
 	}
-	low, high := l.valueCell(s, s.values[0]), l.valueCell(s, s.values[len(s.values)-1])
-	line := "mean " + f.mean.Text + ", sd " + f.sd.Text + ", range " + low.Text + ".." + high.Text
-	switch s.odds.Method() {
+	line := "mean " + f.mean.Text + ", sd " + f.sd.Text + ", range " + f.span
+	switch s.method {
 	case runtime.Truncated:
 		line += " as far as it was followed"
 	case runtime.Estimated:
@@ -122,24 +151,23 @@ func (l layout) summaryTable(group []*series) Table {
 		t.Columns = append(t.Columns, Column{Name: name})
 	}
 	for i, s := range group {
-		f, sp := l.figures(s), s.spread()
+		f, sp := l.figures(s), l.spread(s)
 		quartile := func(q int) Cell { return l.landmark(s, doubt(sp.firmQuartiles[q]), sp.quartiles[q]) }
 		low, median, high := quartile(0), quartile(1), quartile(2)
-		t.Rows[i] = append(t.Rows[i], f.mean, f.sd, f.min, low, median, high, f.max, l.modeCell(s, sp.modes, doubt(sp.firmMode)))
+		t.Rows[i] = append(t.Rows[i], f.mean, f.sd, f.min, low, median, high, f.max, l.modeCell(s, sp))
 		t.plot.boxes = append(t.plot.boxes, box{f.min.y, low.y, median.y, high.y, f.max.y, f.mean.y})
 	}
 	t.plot.yName = "min, quartiles and max; the dot is the mean"
 	return t
 }
 
-func (l layout) modeCell(s *series, modes []runtime.Value, mark string) Cell {
-	const mostModes = 3
-	switch {
-	case len(modes) <= mostModes || l.All:
-		return Cell{Text: joinEach(modes, func(v runtime.Value) string { return l.landmark(s, mark, v).Text }, ", ")}
-	case len(modes) == len(s.values):
+func (l layout) modeCell(s *series, sp *spread) Cell {
+	switch sp.modeCount {
+	case len(sp.modes):
+		return Cell{Text: joinEach(sp.modes, func(v runtime.Value) string { return l.landmark(s, doubt(sp.firmMode), v).Text }, ", ")}
+	case s.size:
 		return Cell{Text: "all tie"}
 	default:
-		return Cell{Text: count(len(modes)) + " tie"}
+		return Cell{Text: count(sp.modeCount) + " tie"}
 	}
 }

@@ -21,7 +21,7 @@ const (
 // An axis is the outcomes of some series together, cut into the rows of a table.
 type axis struct {
 	values []runtime.Value
-	spans  []span   // in order, covering every value
+	spans  []span   // in order, covering every value; nil if each has a row
 	notes  []string // what was folded
 	width  float64  // of the ranges, if values are grouped into equal ones
 }
@@ -42,31 +42,34 @@ const (
 	spanOthers // has no row, and counts towards one for all the others
 )
 
+// len returns the number of spans.
+func (a *axis) len() int { return cmp.Or(len(a.spans), len(a.values)) }
+
+func (a *axis) span(i int) span {
+	if a.spans == nil {
+		return a.single(i)
+	}
+	return a.spans[i]
+}
+
+func (a *axis) single(i int) span { return span{from: i, to: i + 1, x: position(a.values[i])} }
+
 // singly gives each value from one index up to another a row of its own.
 func (a *axis) singly(from, to int) {
 	for i := from; i < to; i++ {
-		a.spans = append(a.spans, span{from: i, to: i + 1, x: position(a.values[i])})
+		a.spans = append(a.spans, a.single(i))
 	}
 }
 
 // numberAxis returns the axis for series of numbers. If that would be long it
 // folds the tails, and if it still would be it groups the rest.
 func (l layout) numberAxis(group []*series) *axis {
-	a, limit := &axis{values: group[0].values}, plainRows
-	if len(group) > 1 {
-		a.values = nil
-		for _, s := range group {
-			a.values = append(a.values, s.values...)
-		}
-		slices.SortFunc(a.values, runtime.Value.Compare)
-		a.values = slices.CompactFunc(a.values, runtime.Value.Equal)
-	}
-	if slices.ContainsFunc(group, func(s *series) bool { return s.odds.Method() == runtime.Truncated }) {
+	a, limit := &axis{values: union(group)}, plainRows
+	if slices.ContainsFunc(group, (*series).truncated) {
 		limit = truncatedRows
 	}
 	size := len(a.values)
 	if l.All || size <= limit {
-		a.singly(0, size)
 		return a
 	}
 	from, to := a.core(group)
@@ -85,6 +88,27 @@ func (l layout) numberAxis(group []*series) *axis {
 		a.notes = append(a.notes, count(folded)+" unlikely outcomes are folded")
 	}
 	return a
+}
+
+// union returns the outcomes that any of a group has, in order.
+func union(group []*series) []runtime.Value {
+	if len(group) == 1 {
+		return group[0].values
+	}
+	x, y := union(group[:len(group)/2]), union(group[len(group)/2:])
+	all := make([]runtime.Value, 0, max(len(x), len(y)))
+	for len(x) > 0 && len(y) > 0 {
+		group[0].poll()
+		switch x[0].Compare(y[0]) {
+		case -1:
+			all, x = append(all, x[0]), x[1:]
+		case 1:
+			all, y = append(all, y[0]), y[1:]
+		default:
+			y = y[1:]
+		}
+	}
+	return append(append(all, x...), y...)
 }
 
 // core returns the range of the axis outside which every series is negligible.
@@ -169,7 +193,6 @@ func (a *axis) byCount(from, to int) {
 func (l layout) listAxis(s *series) *axis {
 	a, size := &axis{values: s.values}, len(s.values)
 	if l.All || size <= plainRows {
-		a.singly(0, size)
 		return a
 	}
 	type entry struct {
@@ -197,35 +220,6 @@ func (l layout) listAxis(s *series) *axis {
 	a.spans = append(a.spans, span{from: next, to: size, kind: spanOthers})
 	a.notes = []string{"only the " + count(len(best)) + " likeliest of " + count(size) + " outcomes are listed"}
 	return a
-}
-
-// unit returns how far apart two rows lie if no outcome is missing between them.
-func (a *axis) unit() float64 {
-	if a.width > 0 {
-		return a.width
-	}
-	unit := 1.0
-	for i := 1; i < len(a.spans); i++ {
-		if gap := a.spans[i].x - a.spans[i-1].x; gap > 0 {
-			unit = min(unit, gap)
-		}
-	}
-	return unit
-}
-
-// sums returns the weight that s has in each span.
-func (a *axis) sums(s *series) []*big.Int {
-	sums, next := make([]*big.Int, len(a.spans)), 0
-	for i, sp := range a.spans {
-		end := sp.to
-		if len(s.values) < len(a.values) && end < len(a.values) {
-			end, _ = slices.BinarySearchFunc(s.values, a.values[end], runtime.Value.Compare)
-		}
-		for sums[i] = new(big.Int); next < min(end, len(s.values)); next++ {
-			sums[i].Add(sums[i], s.weight(next))
-		}
-	}
-	return sums
 }
 
 // accumulate turns the weights of successive rows into those of a view, in place.

@@ -197,7 +197,7 @@ func TestJSONFields(t *testing.T) {
 }
 
 func TestChartsShowTheExactFractionOnHover(t *testing.T) {
-	if chart := Tables(oddsOf(t, "2d6; d12", nil), Options{})[0].Chart(); !strings.Contains(chart, "<title>value 7\n2d6: 16.67%, 6/36\nd12: 8.33%, 1/12</title>") {
+	if chart := tablesOf(t, oddsOf(t, "2d6; d12", nil), Options{})[0].Chart(); !strings.Contains(chart, "<title>value 7\n2d6: 16.67%, 6/36\nd12: 8.33%, 1/12</title>") {
 		t.Error(chart)
 	}
 }

@@ -48,7 +48,7 @@ func (l layout) gridTable(g *grid, subject string, cell func(*series) Cell) Tabl
 	if subject != "" {
 		t.Title += ": " + subject
 	}
-	t.sweepRows(g.rowName, g.rows)
+	names := t.sweepRows(g.rowName, g.rows)
 	if shape := g.group[0].shape; shape == shapeBoolean || shape == shapeFew {
 		t.plot.yName, t.plot.percent = "chance", true
 	} else {
@@ -57,8 +57,8 @@ func (l layout) gridTable(g *grid, subject string, cell func(*series) Cell) Tabl
 	for k, name := range g.columns {
 		t.Columns = append(t.Columns, Column{Name: name, Series: k, plotted: true})
 	}
-	for _, name := range g.rows {
-		row := []Cell{{Text: name}}
+	for i, name := range g.rows {
+		row := []Cell{names[i]}
 		for _, column := range g.columns {
 			c := Cell{y: math.NaN()}
 			if s := g.at[[2]string{name, column}]; s != nil {
@@ -82,7 +82,7 @@ func (l layout) gridTables(g *grid) []Table {
 		if l.View != Exactly || l.All {
 			return nil
 		}
-		t := l.gridTable(g, "mean", func(s *series) Cell { return l.figures(s).mean })
+		t := l.gridTable(g, "mean", l.meanCell)
 		t.Notes = append(t.Notes, l.abridged([]string{"each cell is the mean of a distribution"})...)
 		return []Table{t}
 	case shapeFew:
@@ -102,7 +102,7 @@ func (l layout) gridTables(g *grid) []Table {
 // loneCell returns a certain value so that it can be compared with its neighbours.
 func (l layout) loneCell(s *series) Cell {
 	if x, _ := s.values[0].Rat(); s.isFraction() && !l.All {
-		return l.figureCell(s, x)
+		return l.figureCell(x, true)
 	}
 	return l.valueCell(s, s.values[0])
 }

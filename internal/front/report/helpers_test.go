@@ -29,6 +29,15 @@ func printed(t testing.TB, results []Result, opts Options) string {
 	return out.String()
 }
 
+func tablesOf(t testing.TB, results []Result, opts Options) []Table {
+	t.Helper()
+	tables, err := Tables(t.Context(), results, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tables
+}
+
 // texts returns the text of each row, with its cells joined by bars.
 func texts(rows [][]Cell) []string {
 	return each(rows, func(row []Cell) string {

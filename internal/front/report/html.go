@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"context"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -24,7 +25,7 @@ func escape(s string) string {
 }
 
 // writeHTML prints a page that needs nothing else, and is allowed to load nothing.
-func writeHTML(out sink, tables []Table, opts Options) {
+func writeHTML(ctx context.Context, out sink, tables []Table, opts Options) {
 	title := display.Printable(opts.Title)
 	if len(tables) > 0 {
 		title = cmp.Or(title, tables[0].Title)
@@ -45,11 +46,14 @@ func writeHTML(out sink, tables []Table, opts Options) {
 		out.print("<h1>" + escape(title) + "</h1>\n")
 	}
 	for _, t := range tables {
+		t = t.drawable()
 		out.print("<section>\n")
 		if t.Title != "" {
 			out.print("<h2>" + escape(t.Title) + "</h2>\n")
 		}
-		out.print(t.Chart() + t.HTML() + "</section>\n")
+		out.print(t.chartOn(&canvas{ctx: ctx}))
+		t.writeHTML(out.print)
+		out.print("</section>\n")
 	}
 	out.print("</body>\n</html>\n")
 }
@@ -60,18 +64,23 @@ func writeHTML(out sink, tables []Table, opts Options) {
 // and note on each note's p.
 func (t Table) HTML() string {
 	var b strings.Builder
-	b.WriteString("<div class=\"scroll\"><table>\n")
+	t.writeHTML(func(markup string) { b.WriteString(markup) })
+	return b.String()
+}
+
+func (t Table) writeHTML(write func(string)) {
+	write("<div class=\"scroll\"><table>\n")
 	texts := t.textWidths()
 	part := func(name, tag string, rows ...[]Cell) {
-		b.WriteString("<" + name + ">\n")
+		write("<" + name + ">\n")
 		for _, row := range rows {
-			b.WriteString("<tr>")
+			write("<tr>")
 			for i, cell := range row {
-				b.WriteString(htmlCell(tag, t.Columns[i], cell, t.Columns[i].Bars && texts[i] == 0))
+				write(htmlCell(tag, t.Columns[i], cell, t.Columns[i].Bars && texts[i] == 0))
 			}
-			b.WriteString("</tr>\n")
+			write("</tr>\n")
 		}
-		b.WriteString("</" + name + ">\n")
+		write("</" + name + ">\n")
 	}
 	if heading := t.heading(); heading != nil {
 		part("thead", "th", heading)
@@ -79,11 +88,10 @@ func (t Table) HTML() string {
 	if part("tbody", "td", t.Rows...); len(t.Foot) > 0 {
 		part("tfoot", "td", t.Foot...)
 	}
-	b.WriteString("</table></div>\n")
+	write("</table></div>\n")
 	for _, note := range t.Notes {
-		b.WriteString(`<p class="note">` + escape(note) + "</p>\n")
+		write(`<p class="note">` + escape(note) + "</p>\n")
 	}
-	return b.String()
 }
 
 func htmlCell(tag string, column Column, cell Cell, isBar bool) string {

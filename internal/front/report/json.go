@@ -11,54 +11,66 @@ import (
 	"github.com/dice/dice/runtime"
 )
 
-// writeJSON prints one object, with a line for each outcome.
-func writeJSON(out sink, results []Result, opts Options) error {
-	out.print(`{"results": [`)
-	for i, r := range results {
-		if i > 0 {
-			out.print(", ")
-		}
-		s := newStream(r.Odds, opts)
-		out.print(string(appendJSONHead(nil, r, s)))
-		if err := s.write(out, s.appendJSON); err != nil {
-			return err
-		}
-		out.print("\n  ]\n}")
-	}
-	out.print("]}\n")
-	return nil
+// The results are one object.
+const jsonStart, jsonEnd = `{"results": [`, "]}\n"
+
+// writeJSON prints a result, with a line for each outcome.
+func (l layout) writeJSON(out sink, s *series) {
+	out.print(string(l.appendJSONHead(nil, s)))
+	outcomes := newStream(s, l.Options)
+	check(outcomes.write(out, 0, outcomes.appendJSON))
+	out.print("\n  ]\n}")
 }
 
-func appendJSONHead(buf []byte, r Result, s *stream) []byte {
+func (l layout) appendJSONHead(buf []byte, s *series) []byte {
 	field := func(name string, json []byte) { buf = append(append(buf, `, "`+name+`": `...), json...) }
 	text := func(name, text string) { field(name, appendJSONString(nil, text)) }
-	buf = appendJSONString(append(buf, "{\n  \"label\": "...), r.Label())
-	text("method", r.Odds.Method().String())
-	text("denominator", s.den.String())
-	text("remaining", r.Odds.Remaining().RatString())
-	if d, ok := r.Odds.Dist(); ok {
-		text("mean", d.Mean().RatString())
-		text("variance", d.Variance().RatString())
-		field("sd", appendFloat(nil, d.StdDev()))
-		text("min", d.Min().RatString())
-		text("max", d.Max().RatString())
-		if s.opts.View == Summary {
-			sp := newSeries(r).spread()
-			field("quartiles", jsonTexts(sp.quartiles[:]))
-			field("modes", jsonTexts(sp.modes))
+	texts := func(name string, values []runtime.Value) { field(name, jsonTexts(each(values, s.plainText))) }
+	buf = appendJSONString(append(buf, "{\n  \"label\": "...), s.fullLabel)
+	text("method", s.method.String())
+	text("denominator", s.denominator())
+	text("remaining", new(big.Rat).SetFrac(s.rest, s.den).RatString())
+	st := l.statistics(s)
+	if st != nil {
+		text("mean", st.mean.RatString())
+		text("variance", st.variance.RatString())
+		field("sd", appendFloat(nil, st.sd()))
+		text("min", st.min.String())
+		text("max", st.max.String())
+		if l.View == Summary {
+			texts("quartiles", l.spread(s).quartiles[:])
+			texts("modes", l.spread(s).modes)
+		}
+		if !s.exact() || st.rounded {
+			field("exact_fields", jsonTexts(st.exactFields(s)))
 		}
 	}
-	if e, ok := r.Odds.Estimate(); ok {
-		field("samples", strconv.AppendInt(nil, int64(e.Samples), 10))
-		field("seed", strconv.AppendUint(nil, e.Seed, 10))
-		field("margin", appendFloat(nil, e.Margin))
-		text("reason", e.Reason)
+	if s.estimated() {
+		field("samples", strconv.AppendInt(nil, int64(s.estimate.Samples), 10))
+		field("seed", strconv.AppendUint(nil, s.estimate.Seed, 10))
+		field("margin", appendFloat(nil, s.estimate.Margin))
+		if st != nil {
+			field("mean_margin", jsonMargin(st.margin))
+		}
+		text("reason", s.estimate.Reason)
 	}
 	return append(buf, ",\n  \"outcomes\": ["...)
 }
 
-func jsonTexts(numbers []runtime.Value) []byte {
-	return []byte(`["` + joinEach(numbers, runtime.Value.String, `", "`) + `"]`)
+func (s *series) plainText(v runtime.Value) string {
+	s.poll()
+	return v.String()
+}
+
+func jsonMargin(margin *big.Rat) []byte {
+	if margin == nil {
+		return []byte("null")
+	}
+	return appendFloat(nil, nearest(margin.Num(), margin.Denom()))
+}
+
+func jsonTexts(texts []string) []byte {
+	return []byte("[" + joinEach(texts, func(text string) string { return string(appendJSONString(nil, text)) }, ", ") + "]")
 }
 
 func (s *stream) appendJSON(buf []byte, o outcome) []byte {
@@ -66,7 +78,7 @@ func (s *stream) appendJSON(buf []byte, o outcome) []byte {
 		buf = append(buf, ',')
 	}
 	buf = appendJSONValue(append(buf, "\n    {\"value\": "...), o.value)
-	buf = appendJSONString(append(buf, `, "text": `...), s.odds.Text(o.value))
+	buf = appendJSONString(append(buf, `, "text": `...), s.rawText(o.value))
 	buf = s.appendJSONChance(append(buf, ", "...), o.weight)
 	if o.running != nil {
 		name := `, "at_least": {`

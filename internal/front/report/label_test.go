@@ -22,7 +22,7 @@ func TestOnlySettingsAreLaidOutAsASweep(t *testing.T) {
 		{`for t in ((1, 2), (3, 4)) { show d6 > 1 }`, "d6 > 1", "t", []string{"(1, 2)", "(3, 4)"}},
 	} {
 		for _, policy := range []runtime.EstimatePolicy{runtime.EstimateNever, runtime.EstimateAlways} {
-			tables := Tables(oddsOf(t, c.program, &runtime.OddsOptions{Estimate: policy, Samples: 1000}), Options{})
+			tables := tablesOf(t, oddsOf(t, c.program, &runtime.OddsOptions{Estimate: policy, Samples: 1000}), Options{})
 			if len(tables) != 1 {
 				t.Fatalf("%s has %d tables", c.program, len(tables))
 			}

@@ -10,9 +10,24 @@ type point struct {
 	corner bool // it only shapes the line, and has no row
 }
 
+// unit returns how far apart two rows lie if no outcome is missing between them, or 0 if
+// they are no outcomes.
+func (c chart) unit() float64 {
+	if !c.plot.outcomes || c.plot.width > 0 {
+		return c.plot.width
+	}
+	unit := 1.0
+	for i := 1; i < len(c.xs); i++ {
+		if gap := c.xs[i] - c.xs[i-1]; gap > 0 {
+			unit = min(unit, gap)
+		}
+	}
+	return unit
+}
+
 // line draws a series as points, joined where they are neighbours.
-func (c chart) line(rows []int, column int, x, y scale) {
-	stretches, dots := c.stretches(rows, column), 0
+func (c chart) line(rows []int, column int, x, y scale, unit float64) {
+	stretches, dots := c.stretches(rows, column, unit), 0
 	for _, stretch := range stretches {
 		dots += len(stretch)
 	}
@@ -33,7 +48,7 @@ func (c chart) line(rows []int, column int, x, y scale) {
 // stretches returns the unbroken parts of a series' line. A slope across outcomes
 // that cannot happen would give them a chance, so there the line breaks, or runs
 // level if the chances are cumulative.
-func (c chart) stretches(rows []int, column int) (all [][]point) {
+func (c chart) stretches(rows []int, column int, unit float64) (all [][]point) {
 	const fuzz = 1.001
 	var open []point
 	end := func() {
@@ -47,7 +62,7 @@ func (c chart) stretches(rows []int, column int) (all [][]point) {
 			end()
 			continue
 		}
-		p, unit := point{x: c.plot.xs[i], y: cell.y}, c.plot.unit
+		p := point{x: c.xs[i], y: cell.y}
 		if len(open) > 0 && unit > 0 && p.x-open[len(open)-1].x > fuzz*unit {
 			switch last := open[len(open)-1]; c.plot.view {
 			case AtLeast:

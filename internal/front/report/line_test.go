@@ -19,12 +19,13 @@ func TestLinesGiveNoChanceToImpossibleOutcomes(t *testing.T) {
 		{"d{1, 2, 3, 6}/2; d2/2", Exactly, "0.5:25 1:25 1.5:25 | 3:25"},
 		{"d{0..99, 1900..1999}; d{0..99, 1900..1999}", Exactly, "25:25 75:25 | 1925:25 1975:25"},
 	} {
-		table := Tables(oddsOf(t, c.program, nil), Options{View: c.view})[0]
+		table := tablesOf(t, oddsOf(t, c.program, nil), Options{View: c.view})[0]
 		rows := make([]int, len(table.Rows))
 		for i := range rows {
 			rows[i] = i
 		}
-		got := joinEach(chart{Table: table}.stretches(rows, 1), func(stretch []point) string {
+		drawn := chart{Table: table, xs: table.places()}
+		got := joinEach(drawn.stretches(rows, 1, drawn.unit()), func(stretch []point) string {
 			return joinEach(stretch, func(p point) string { return fmt.Sprintf("%g:%.0f", p.x, 100*p.y) }, " ")
 		}, " | ")
 		if got != c.want {

@@ -12,29 +12,25 @@ import (
 func (l layout) listing(group []*series) Table {
 	title, names := distinguish(group)
 	t := Table{Title: title, Columns: []Column{{Left: true}}, Notes: l.methodNotes(group)}
+	cells := each(names, func(name string) Cell { return Cell{Text: name} })
 	if swept := group[0].label.swept(); title != "" && len(swept) == 1 {
-		for i, s := range group {
-			names[i] = s.label.swept()[0].Value
-		}
-		t.sweepRows(swept[0].Name, names)
+		cells = t.sweepRows(swept[0].Name, each(group, func(s *series) string { return s.label.swept()[0].Value }))
 	}
-	for _, name := range names {
-		t.Rows = append(t.Rows, []Cell{{Text: name}})
-	}
+	t.Rows = each(cells, func(name Cell) []Cell { return []Cell{name} })
 	return t
 }
 
-// sweepRows names the rows after a setting. Numbers give the chart an axis.
-func (t *Table) sweepRows(name string, values []string) {
-	t.Columns[0].Name, t.plot.xName = name, name
-	xs := make([]float64, len(values))
+// sweepRows returns the names of rows that are the values of a setting. Numbers give the
+// chart an axis.
+func (t *Table) sweepRows(name string, values []string) []Cell {
+	cells, numbered := make([]Cell, len(values)), true
 	for i, value := range values {
 		n, err := strconv.Atoi(value)
-		if xs[i] = float64(n); err != nil || i > 0 && xs[i] <= xs[i-1] {
-			return
-		}
+		cells[i] = Cell{Text: value, y: float64(n)}
+		numbered = numbered && err == nil && (i == 0 || cells[i].y > cells[i-1].y)
 	}
-	t.Columns[0].Left, t.plot.xs = false, xs
+	t.Columns[0].Name, t.Columns[0].Left, t.plot.xName, t.plot.numbered = name, !numbered, name, numbered
+	return cells
 }
 
 // booleanTable has a line for each condition: how likely it is to hold.
@@ -91,7 +87,7 @@ func (l layout) loneTable(group []*series) Table {
 	for i, s := range group {
 		t.Rows[i] = append(t.Rows[i], l.valueCell(s, s.values[0]), Cell{})
 		if x, ok := s.values[0].Rat(); ok && fractions {
-			t.Rows[i][2].Text = s.about() + decimalText(x, l.digits())
+			t.Rows[i][2].Text = doubt(s.exact()) + decimalText(x, l.digits())
 		}
 	}
 	return t
@@ -143,9 +139,6 @@ func sharedOutcomes(group []*series) (outcomes []runtime.Value, ok bool) {
 	for i, s := range group {
 		rest[i], total = s.values, total+len(s.values)
 	}
-	waits := func(v runtime.Value) bool {
-		return slices.ContainsFunc(rest, func(values []runtime.Value) bool { return slices.IndexFunc(values, v.Equal) > 0 })
-	}
 	for {
 		if rest = slices.DeleteFunc(rest, func(values []runtime.Value) bool { return len(values) == 0 }); len(rest) == 0 {
 			return outcomes, len(outcomes) < total || len(group) > 1 && len(group[0].label.settings) > 0
@@ -153,7 +146,8 @@ func sharedOutcomes(group []*series) (outcomes []runtime.Value, ok bool) {
 		// Texts have the order of the source, which only the series themselves know.
 		next := slices.MinFunc(rest, func(a, b []runtime.Value) int { return a[0].Compare(b[0]) })[0]
 		if next.Kind() == runtime.KindText {
-			i := slices.IndexFunc(rest, func(values []runtime.Value) bool { return !waits(values[0]) })
+			waiting := laterOutcomes(rest)
+			i := slices.IndexFunc(rest, func(values []runtime.Value) bool { return !slices.ContainsFunc(waiting, values[0].Equal) })
 			if i < 0 {
 				return nil, false
 			}
@@ -168,4 +162,17 @@ func sharedOutcomes(group []*series) (outcomes []runtime.Value, ok bool) {
 			}
 		}
 	}
+}
+
+// laterOutcomes returns the outcomes that follow another in some list. It stops once they
+// are too many to share a table.
+func laterOutcomes(lists [][]runtime.Value) (later []runtime.Value) {
+	for _, values := range lists {
+		for _, v := range values[1:] {
+			if len(later) <= fewOutcomes && !slices.ContainsFunc(later, v.Equal) {
+				later = append(later, v)
+			}
+		}
+	}
+	return later
 }

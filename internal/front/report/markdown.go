@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/dice/dice/internal/core/display"
@@ -10,43 +9,54 @@ import (
 const markdownBar = 20
 
 func writeMarkdown(out sink, tables []Table) {
-	var paragraphs []string
-	for _, t := range tables {
-		if title := strings.TrimSpace(t.Title); title != "" {
-			paragraphs = append(paragraphs, "**"+escapeMarkdown(title)+"**")
+	for i, t := range tables {
+		if i > 0 {
+			out.print("\n")
 		}
-		paragraphs = append(append(paragraphs, markdownTable(t)), each(t.Notes, escapeMarkdown)...)
+		if title := strings.TrimSpace(t.Title); title != "" {
+			out.print("**" + escapeMarkdown(title) + "**\n\n")
+		}
+		writeMarkdownTable(out, t.made(keptBytes))
+		for _, note := range t.Notes {
+			out.print("\n" + escapeMarkdown(note) + "\n")
+		}
 	}
-	out.print(strings.Join(paragraphs, "\n\n") + "\n")
 }
 
-// markdownTable draws bars only in columns of their own, where they line up.
-func markdownTable(t Table) string {
+// writeMarkdownTable draws bars only in columns of their own, where they line up.
+func writeMarkdownTable(out sink, t Table) {
 	texts := t.textWidths()
-	rows := [][]string{each(t.Columns, func(c Column) string { return escapeMarkdown(c.Name) }), make([]string, len(t.Columns))}
 	isBar := func(i int) bool { return t.Columns[i].Bars && texts[i] == 0 }
-	for _, cells := range slices.Concat(t.Rows, t.Foot) {
-		row := each(cells, func(c Cell) string { return escapeMarkdown(c.Text) })
-		for i := range row {
-			if isBar(i) {
-				row[i] = bar(cells[i].Bar, markdownBar)
-			}
+	isLeft := func(i int) bool { return t.Columns[i].Left || isBar(i) }
+	text := func(i int, cell Cell) string {
+		if isBar(i) {
+			return bar(cell.Bar, markdownBar)
 		}
-		rows = append(rows, row)
+		return escapeMarkdown(cell.Text)
 	}
-	for i, column := range t.Columns {
-		room, left := len(":--"), column.Left || isBar(i)
-		for _, row := range rows {
-			room = max(room, min(display.Width(row[i]), longestBar))
-		}
-		if rows[1][i] = strings.Repeat("-", room-1) + ":"; left {
-			rows[1][i] = ":" + strings.Repeat("-", room-1)
-		}
-		for _, row := range rows {
-			row[i] = pad(row[i], room, left)
+	rooms := each(t.Columns, func(c Column) int { return max(len(":--"), display.Width(escapeMarkdown(c.Name))) })
+	for row := range t.rowsAndFoot {
+		for i, cell := range row {
+			rooms[i] = max(rooms[i], display.Width(text(i, cell)))
 		}
 	}
-	return joinEach(rows, func(row []string) string { return "| " + strings.Join(row, " | ") + " |" }, "\n")
+	rooms = each(rooms, func(room int) int { return min(room, longestBar) })
+	line := func(text func(i int) string) {
+		for i, room := range rooms {
+			out.print("| " + pad(text(i), room, isLeft(i)) + " ")
+		}
+		out.print("|\n")
+	}
+	line(func(i int) string { return escapeMarkdown(t.Columns[i].Name) })
+	line(func(i int) string {
+		if isLeft(i) {
+			return ":" + strings.Repeat("-", rooms[i]-1)
+		}
+		return strings.Repeat("-", rooms[i]-1) + ":"
+	})
+	for row := range t.rowsAndFoot {
+		line(func(i int) string { return text(i, row[i]) })
+	}
 }
 
 // escapeMarkdown keeps a text from becoming markup, a link or a mention. It is

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -19,16 +20,24 @@ func (l layout) methodNotes(group []*series) (notes []string) {
 	}
 	inexact := slices.DeleteFunc(slices.Clone(group), (*series).exact)
 	for _, alike := range groupBy(inexact, func(s *series) way {
-		estimate, _ := s.odds.Estimate()
-		return way{s.odds.Method(), s.isFigure(), estimate}
+		estimate := s.estimate
+		estimate.Margin = 0 // each figure has its own
+		return way{s.method, s.isFigure(), estimate}
 	}) {
-		note := alike[0].odds.Method().String()
+		note := alike[0].method.String()
 		if len(alike) < len(group) {
 			note += " (" + someLabels(alike) + ")"
 		}
 		notes = append(notes, note+": "+l.explain(alike))
 	}
+	if slices.ContainsFunc(inexact, l.isUnsettled) {
+		notes = append(notes, "a mean with "+unsettled+" is not settled: rare values could be most of it")
+	}
 	return notes
+}
+
+func (l layout) isUnsettled(s *series) bool {
+	return s.estimated() && s.shape == shapeNumeric && l.statistics(s).margin == nil
 }
 
 func someLabels(group []*series) string {
@@ -43,26 +52,57 @@ func someLabels(group []*series) string {
 // explain says what is inexact about series that share a method.
 func (l layout) explain(alike []*series) string {
 	first := alike[0]
-	e, estimated := first.odds.Estimate()
 	switch {
-	case first.isFigure() && estimated:
-		return "the figure comes from rolling, so its last digits may be wrong"
+	case first.estimated():
+		e := first.estimate
+		return fmt.Sprintf("%s rolls from seed %d, %s at 95%% confidence; %s", count(e.Samples), e.Seed, l.margin(alike), display.Printable(e.Reason))
 	case first.isFigure():
 		return "the figure covers only the paths that were followed"
-	case estimated:
-		return fmt.Sprintf("%s rolls from seed %d, ±%.2g%% at 95%% confidence; %s", count(e.Samples), e.Seed, 100*e.Margin, display.Printable(e.Reason))
 	}
-	most, bound := first.remaining, ""
-	for _, s := range alike[1:] {
-		if s.remaining.Cmp(most) != 0 {
-			most, bound = slices.MaxFunc([]*big.Rat{most, s.remaining}, (*big.Rat).Cmp), "up to "
+	most, bound := greatest(alike, func(a, b *series) int {
+		return new(big.Int).Mul(a.rest, b.den).Cmp(new(big.Int).Mul(b.rest, a.den))
+	})
+	chance := percent(most.rest, most.den, l.digits())
+	if l.All || most.den.BitLen() <= reduceBits {
+		if x := new(big.Rat).SetFrac(most.rest, most.den); l.All || digitsOf(x.Denom()) < l.width()/8 {
+			chance += " (" + x.RatString() + ")"
 		}
 	}
-	chance := percent(most.Num(), most.Denom(), l.digits())
-	if l.All || digitsOf(most.Denom()) < l.width()/8 {
-		chance += " (" + most.RatString() + ")"
-	}
 	return "paths with a chance of " + bound + chance + " in all were not followed"
+}
+
+// margin returns that of the values of estimated figures, or else that of any probability.
+func (l layout) margin(alike []*series) string {
+	if slices.ContainsFunc(alike, func(s *series) bool { return s.shape != shapeLone || !l.hasMargin(s) }) {
+		return fmt.Sprintf("±%.2g%%", 100*alike[0].estimate.Margin)
+	}
+	widest, bound := greatest(alike, func(a, b *series) int { return a.statistics.margin.Cmp(b.statistics.margin) })
+	margin := widest.statistics.margin
+	if f, _ := margin.Float64(); f > 1e-4 && f < 1e6 {
+		return bound + "±" + margin.FloatString(max(1-int(math.Floor(math.Log10(f))), 0))
+	}
+	return bound + "±" + scientific(margin.Num(), margin.Denom(), 2)
+}
+
+func (l layout) hasMargin(s *series) bool {
+	st := l.statistics(s)
+	return st != nil && st.margin != nil && st.margin.Sign() > 0
+}
+
+// greatest returns the greatest of a group, and "up to " unless all are equal.
+func greatest(group []*series, compare func(a, b *series) int) (most *series, bound string) {
+	most = group[0]
+	for _, s := range group[1:] {
+		s.poll()
+		order := compare(s, most)
+		if order != 0 {
+			bound = "up to "
+		}
+		if order > 0 {
+			most = s
+		}
+	}
+	return most, bound
 }
 
 // abridged returns a note on what a table leaves out, and how to see it.

@@ -12,6 +12,9 @@ const plainBits = 50
 
 func powerOfTen(n int) *big.Int { return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil) }
 
+// precisionFor returns far more bits than so many digits need.
+func precisionFor(digits int) int { return 128 + 4*digits }
+
 // scaled returns num/den × 10^places to the nearest whole number, halves up.
 func scaled(num, den *big.Int, places int) *big.Int {
 	q := powerOfTen(places)
@@ -29,6 +32,17 @@ func withPoint(n *big.Int, places int) string {
 	return text[:len(text)-places] + "." + text[len(text)-places:]
 }
 
+// fromFloat writes a positive number from its nearest float, unless the error of that could
+// change a digit. It spares most rows of a long table all long arithmetic.
+func fromFloat(x float64, format byte, places int) (text string, ok bool) {
+	const slack = 1e-14
+	if x < 1e-300 || x > 1e300 {
+		return "", false
+	}
+	text = strconv.FormatFloat(x*(1-slack), format, places, 64)
+	return text, text == strconv.FormatFloat(x*(1+slack), format, places, 64)
+}
+
 // percent writes the probability num/den. Only the impossible is 0% and only the
 // certain 100%: one too small for the places is written as itself, 7.5e-32.
 func percent(num, den *big.Int, places int) string {
@@ -37,6 +51,14 @@ func percent(num, den *big.Int, places int) string {
 		return "0%"
 	case num.Cmp(den) == 0:
 		return "100%"
+	}
+	if p := nearest(num, den); p < 0.5 { // and so far from rounding to 100%
+		if 100*p < 0.4*math.Pow10(-places) {
+			return scientific(num, den, max(places, 2))
+		}
+		if text, ok := fromFloat(100*p, 'f', places); ok && strings.Trim(text, "0.") != "" {
+			return text + "%"
+		}
 	}
 	n := scaled(num, den, places+2)
 	switch {
@@ -52,7 +74,12 @@ func percent(num, den *big.Int, places int) string {
 // scientific writes num/den, which is positive and may be far outside the range of
 // a float, with so many significant digits.
 func scientific(num, den *big.Int, digits int) string {
-	precision := uint(128 + 4*digits)
+	if text, ok := fromFloat(nearest(num, den), 'e', digits-1); ok {
+		mantissa, power, _ := strings.Cut(text, "e")
+		exp, _ := strconv.Atoi(power)
+		return mantissa + "e" + strconv.Itoa(exp)
+	}
+	precision := uint(precisionFor(digits))
 	float := func(n *big.Int) *big.Float { return new(big.Float).SetPrec(precision).SetInt(n) }
 	x, ten := float(num), float(big.NewInt(10))
 	x.Quo(x, float(den))
@@ -93,7 +120,7 @@ func decimalText(x *big.Rat, places int) string {
 
 // squareRoot returns √x, closely enough to write to so many places.
 func squareRoot(x *big.Rat, places int) *big.Rat {
-	f := new(big.Float).SetPrec(uint(128 + 4*places)).SetRat(x)
+	f := new(big.Float).SetPrec(uint(precisionFor(places))).SetRat(x)
 	root, _ := f.Sqrt(f).Rat(nil)
 	return root
 }

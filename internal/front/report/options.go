@@ -41,6 +41,9 @@ func (o Options) digits() int {
 	return *o.Digits
 }
 
+// precision returns the bits of a number that is to be written to the digits.
+func (o Options) precision() int { return precisionFor(o.digits()) }
+
 // A Format is a kind of output. Rolls have only Text, JSON and CSV.
 type Format uint8
 

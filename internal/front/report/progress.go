@@ -102,6 +102,24 @@ func (h holdingWriter) Write(p []byte) (int, error) {
 	return h.w.Write(p)
 }
 
+// Until returns w such that the line is cleared at the first write.
+func (p *Progress) Until(w io.Writer) io.Writer {
+	if p == nil {
+		return w
+	}
+	return clearingWriter{p, w}
+}
+
+type clearingWriter struct {
+	progress *Progress
+	w        io.Writer
+}
+
+func (c clearingWriter) Write(p []byte) (int, error) {
+	c.progress.Clear()
+	return c.w.Write(p)
+}
+
 // Clear erases the line for good. Call it before printing anything else.
 func (p *Progress) Clear() {
 	if p == nil {

@@ -7,10 +7,6 @@
 package report
 
 import (
-	"bufio"
-	"context"
-	"io"
-
 	"github.com/dice/dice/internal/front/sweep"
 	"github.com/dice/dice/runtime"
 )
@@ -39,47 +35,4 @@ func Results(odds []*runtime.Odds, point ...sweep.Setting) []Result {
 		results[i] = Result{base, append(settings, point...), o}
 	}
 	return results
-}
-
-// WriteOdds prints results in opts.Format. It stops with the context's error if
-// that ends first.
-func WriteOdds(ctx context.Context, w io.Writer, results []Result, opts Options) error {
-	out := sink{bufio.NewWriter(contextWriter{ctx, w})}
-	var err error
-	switch opts.Format {
-	case JSON:
-		err = writeJSON(out, results, opts)
-	case CSV:
-		err = writeCSV(out, results, opts)
-	case Text:
-		writeText(out, layout{Options: opts}.arrange(results), opts)
-	case Markdown:
-		writeMarkdown(out, layout{Options: opts}.arrange(results))
-	case SVG:
-		writeSVG(out, Tables(results, opts))
-	case HTML:
-		writeHTML(out, Tables(results, opts), opts)
-	}
-	if err != nil {
-		return err
-	}
-	return out.Flush()
-}
-
-// A sink is a buffer whose writes need no checking: Flush returns the first error.
-type sink struct{ *bufio.Writer }
-
-func (s sink) print(text string) { _, _ = s.WriteString(text) }
-
-// A contextWriter fails once its context has ended.
-type contextWriter struct {
-	ctx context.Context
-	w   io.Writer
-}
-
-func (c contextWriter) Write(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.w.Write(p)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"errors"
 	"io"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ import (
 // and a script has each result above the dice that were rolled for it. A run with
 // no result prints its dice, if it has any.
 func WriteRoll(w io.Writer, run runtime.Result, opts Options) error {
-	return NewRollWriter(w, opts).Write(run)
+	return NewRollWriter(w, opts).write(run)
 }
 
 // A RollWriter prints many runs of one program, in constant memory.
@@ -25,16 +26,67 @@ type RollWriter struct {
 	opts    Options
 	buf     []byte
 	started bool
+
+	run, parts runtime.Result // what is to be printed, and the space for it if it has parts
+	bytes      int64          // of the parts
+	begun      bool           // some of the present run has been printed
 }
 
-// NewRollWriter returns a writer that makes one call of w.Write for each run.
+// mostRunBytes is the default limit on the memory of a run.
+const mostRunBytes = 256 << 20
+
+var errTooManyDice = errors.New("the rolls of the sweep pass the memory limit of 256 MiB; narrow it, or print it as text")
+
+// NewRollWriter returns a writer that makes one call of w.Write for each run, unless it
+// is a huge sweep.
 func NewRollWriter(w io.Writer, opts Options) *RollWriter { return &RollWriter{w: w, opts: opts} }
 
 // Traces reports whether the dice are printed. If not, runs need no trace.
 func (r *RollWriter) Traces() bool { return !r.opts.Quiet && r.opts.Format != CSV }
 
-// Write prints a run.
-func (r *RollWriter) Write(run runtime.Result) error {
+// Add takes one point of a sweep, whose labels get a suffix. With no suffix it is a whole
+// run, which must not change until End.
+func (r *RollWriter) Add(part runtime.Result, suffix string) error {
+	if suffix == "" {
+		r.run = part
+		return nil
+	}
+	// Text can be printed point by point. The other forms are one line for the whole run.
+	if r.bytes > heldBytes && r.opts.Format == Text && !r.opts.Quiet {
+		if err := r.End(); err != nil {
+			return err
+		}
+		r.begun = true
+	}
+	if r.bytes > mostRunBytes {
+		return errTooManyDice
+	}
+	const termBytes, faceBytes = 128, 48
+	for _, term := range part.Trace {
+		term.Output += len(r.parts.Outputs)
+		r.parts.Trace, r.bytes = append(r.parts.Trace, term), r.bytes+termBytes
+		for _, face := range term.Faces {
+			r.bytes += faceBytes + valueBytes(face.Value)
+		}
+	}
+	for _, output := range part.Outputs {
+		output.Label += suffix
+		r.parts.Outputs, r.bytes = append(r.parts.Outputs, output), r.bytes+int64(len(output.Label))+valueBytes(output.Value)
+	}
+	r.run = r.parts
+	return nil
+}
+
+// End prints the run.
+func (r *RollWriter) End() error {
+	err := r.write(r.run)
+	clear(r.parts.Trace)
+	r.parts.Outputs, r.parts.Trace = r.parts.Outputs[:0], r.parts.Trace[:0]
+	r.run, r.bytes, r.begun = runtime.Result{}, 0, false
+	return err
+}
+
+func (r *RollWriter) write(run runtime.Result) error {
 	buf := r.buf[:0]
 	switch {
 	case r.opts.Format == CSV:
@@ -70,7 +122,7 @@ func (r *RollWriter) appendText(buf []byte, run runtime.Result) []byte {
 	if line, ok := r.inPlace(run); ok {
 		return append(append(buf, line...), '\n')
 	}
-	if r.started && len(run.Outputs) > 1 {
+	if r.started && !r.begun && len(run.Outputs) > 1 {
 		buf = append(buf, '\n')
 	}
 	terms := run.Trace

@@ -1,28 +1,48 @@
 package report
 
 import (
+	"context"
 	"math/big"
 	"slices"
-	"strconv"
 
 	"github.com/dice/dice/internal/core/display"
-	"github.com/dice/dice/prob"
 	"github.com/dice/dice/runtime"
 )
 
 // A series is one distribution to lay out: a result, or one member of its tuples.
 type series struct {
-	label  label
-	odds   *runtime.Odds // of the whole result, for its method
-	values []runtime.Value
-	weight func(i int) *big.Int // which may not be changed
-	den    *big.Int
-	dist   func() (prob.Dist, bool)
-	shape  shape
-	// remaining is the chance of the paths that were not followed.
-	remaining *big.Rat
+	*source
+	label         label
+	shape         shape
+	size          int   // the number of outcomes
+	bytes, widest int64 // of the outcomes that it keeps, and of the largest
+
+	// These are nil once it has been condensed. So are the odds of a member.
+	odds    *runtime.Odds
+	values  []runtime.Value
+	weights func(i int) *big.Int
+
+	// These are filled in on first use.
+	statistics     *statistics
+	spread         *spread
+	members        []*series
+	hasMoreMembers bool
+}
+
+// A source is what the members of a result share with it.
+type source struct {
+	ctx       context.Context
+	fullLabel string
+	method    runtime.Method
+	estimate  runtime.Estimate
+	// figure writes the outcomes, if they are a chance, mean or variance that could only
+	// be approximated.
+	figure func(runtime.Value) string
+	// The weights add up to mass, and the paths that were not followed to rest.
+	den, mass, rest *big.Int
 
 	denText string // filled in on first use
+	credit  int64  // until the next look at the context
 }
 
 // A shape is a kind of distribution. Those of one shape can share a table.
@@ -39,18 +59,43 @@ const (
 // fewOutcomes is as many as can each have a column.
 const fewOutcomes = 8
 
-func newSeries(r Result) *series {
-	s := &series{label: newLabel(r), odds: r.Odds, den: r.Odds.Denominator(), dist: r.Odds.Dist, remaining: r.Odds.Remaining()}
-	s.weight = func(i int) *big.Int {
+func (l layout) newSeries(r Result) *series {
+	s := &series{label: newLabel(r), odds: r.Odds, size: r.Odds.Len(), values: make([]runtime.Value, 0, r.Odds.Len())}
+	s.source = &source{ctx: l.ctx, fullLabel: r.Label(), method: r.Odds.Method(), den: r.Odds.Denominator(), mass: new(big.Int)}
+	s.estimate, _ = r.Odds.Estimate()
+	if r.Odds.Text(runtime.Value{}) != (runtime.Value{}).String() {
+		s.figure = r.Odds.Text
+	}
+	s.weights = func(i int) *big.Int {
 		_, w := r.Odds.Outcome(i)
 		return w
 	}
-	s.values = make([]runtime.Value, r.Odds.Len())
-	for i := range s.values {
-		s.values[i], _ = r.Odds.Outcome(i)
+	for v, w := range r.Odds.All() {
+		s.poll()
+		bytes := outcomeBytes(v, w)
+		s.values, s.bytes, s.widest = append(s.values, v), s.bytes+bytes, max(s.widest, bytes)
+		s.mass.Add(s.mass, w)
 	}
-	s.shape = s.findShape()
+	s.rest, s.shape = new(big.Int).Sub(s.den, s.mass), s.findShape()
 	return s
+}
+
+// poll halts if the context has ended. Every pass over the outcomes calls it, most of
+// them through weight.
+func (s *series) poll() {
+	if s.credit -= int64(len(s.den.Bits())) + max(s.widest, 64); s.credit < 0 {
+		s.credit = pollBytes
+		check(s.ctx.Err())
+	}
+}
+
+// pollBytes of outcomes pass between looks at the context, which are slow in a browser.
+const pollBytes = 64 << 10
+
+// weight returns that of outcome i, which may not be changed.
+func (s *series) weight(i int) *big.Int {
+	s.poll()
+	return s.weights(i)
 }
 
 func (s *series) findShape() shape {
@@ -71,14 +116,27 @@ func (s *series) findShape() shape {
 	}
 }
 
-func (s *series) exact() bool     { return s.odds.Method() == runtime.Exact }
-func (s *series) estimated() bool { return s.odds.Method() == runtime.Estimated }
+func (s *series) exact() bool     { return s.method == runtime.Exact }
+func (s *series) truncated() bool { return s.method == runtime.Truncated }
+func (s *series) estimated() bool { return s.method == runtime.Estimated }
+func (s *series) isFigure() bool  { return s.figure != nil }
 
-// isFigure reports whether the outcomes are a chance, mean or variance that could
-// only be approximated.
-func (s *series) isFigure() bool { return s.odds.Text(runtime.Value{}) != runtime.Value{}.String() }
+// rawText returns an outcome as it prints, and text as it is safe to.
+func (s *series) rawText(v runtime.Value) string {
+	if s.isFigure() {
+		return s.figure(v)
+	}
+	return v.String()
+}
 
-func (s *series) text(v runtime.Value) string { return display.Printable(s.odds.Text(v)) }
+func (s *series) text(v runtime.Value) string { return display.Printable(s.rawText(v)) }
+
+func (s *series) denominator() string {
+	if s.denText == "" {
+		s.denText = s.den.String()
+	}
+	return s.denText
+}
 
 // weightOf returns the weight of v, among a few outcomes.
 func (s *series) weightOf(v runtime.Value) *big.Int {
@@ -86,85 +144,4 @@ func (s *series) weightOf(v runtime.Value) *big.Int {
 		return s.weight(i)
 	}
 	return new(big.Int)
-}
-
-// memberNames returns a name for each member, if every outcome is a tuple of one
-// shape or the 0 that acts as one.
-func (s *series) memberNames() []string {
-	if len(s.values) == 0 {
-		return nil
-	}
-	last := s.values[len(s.values)-1]
-	names, size := last.Names(), len(last.Members())
-	for _, v := range s.values {
-		if !v.Equal(runtime.Value{}) && (len(v.Members()) != size || !slices.Equal(v.Names(), names)) {
-			return nil
-		}
-	}
-	for len(names) < size {
-		names = append(names, "member "+strconv.Itoa(len(names)+1))
-	}
-	return names
-}
-
-// members returns the distributions of the first members, which have these names.
-func (s *series) members(names []string) []*series {
-	type tally struct {
-		value  runtime.Value
-		weight big.Int
-	}
-	type key struct {
-		kind runtime.Kind
-		text string
-	}
-	tallies, found := make([][]*tally, len(names)), make([]map[key]*tally, len(names))
-	for m := range found {
-		found[m] = map[key]*tally{}
-	}
-	zeros := make([]runtime.Value, len(names))
-	for i, v := range s.values {
-		members, w := v.Members(), s.weight(i)
-		if members == nil {
-			members = zeros
-		}
-		for m, member := range members[:len(names)] {
-			k := key{member.Kind(), member.String()}
-			t := found[m][k]
-			if t == nil || !t.value.Equal(member) { // ("1", 2) and (1, "2") print alike
-				t = &tally{value: member}
-				found[m][k], tallies[m] = t, append(tallies[m], t)
-			}
-			t.weight.Add(&t.weight, w)
-		}
-	}
-	all := make([]*series, len(names))
-	for m, list := range tallies {
-		slices.SortFunc(list, func(a, b *tally) int { return a.value.Compare(b.value) })
-		member := &series{label: label{display.Printable(names[m]), s.label.settings}, odds: s.odds, den: s.den, remaining: s.remaining}
-		var weights []*big.Int
-		for i, t := range list {
-			if i > 0 && t.value.Equal(list[i-1].value) {
-				weights[len(weights)-1].Add(weights[len(weights)-1], &t.weight)
-			} else {
-				member.values, weights = append(member.values, t.value), append(weights, &t.weight)
-			}
-		}
-		member.weight = func(i int) *big.Int { return weights[i] }
-		member.dist, member.shape, all[m] = member.weighted, member.findShape(), member
-	}
-	return all
-}
-
-// weighted returns the distribution of a series of numbers that has none ready.
-func (s *series) weighted() (prob.Dist, bool) {
-	values, weights := make([]*big.Rat, len(s.values)), make([]*big.Rat, len(s.values))
-	for i, v := range s.values {
-		var ok bool
-		if values[i], ok = v.Rat(); !ok {
-			return prob.Dist{}, false
-		}
-		weights[i] = new(big.Rat).SetInt(s.weight(i))
-	}
-	d, err := prob.Weighted(values, weights)
-	return d, err == nil
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"math/big"
 	"sync"
@@ -24,21 +25,19 @@ type outcome struct {
 // work is turning weights into digits, so workers take chunks of rows in rotation,
 // and pass round the turn to write.
 type stream struct {
-	odds   *runtime.Odds
-	den    *big.Int
+	*series
 	digits *digits.Table
 	opts   Options
 }
 
-func newStream(odds *runtime.Odds, opts Options) *stream {
-	den := odds.Denominator()
-	return &stream{odds, den, digits.NewTable(den.BitLen(), odds.Len()), opts}
+func newStream(s *series, opts Options) *stream {
+	return &stream{s, digits.NewTable(s.den.BitLen(), s.size), opts}
 }
 
-// write prints the rows that appendRow makes. It calls that from several goroutines.
-func (s *stream) write(w io.Writer, appendRow func([]byte, outcome) []byte) error {
-	const rowBytes = 64 // besides the weight
-	rows := max(chunkBytes/(digitsOf(s.den)+rowBytes), 1)
+// write prints the rows that appendRow makes, each with so many bytes besides its
+// outcome. It calls that from several goroutines, so nothing there may halt.
+func (s *stream) write(w io.Writer, rowBytes int, appendRow func([]byte, outcome) []byte) error {
+	rows := max(chunkBytes/(digitsOf(s.den)+rowBytes+int(s.widest)), 1)
 	chunks := (s.odds.Len() + rows - 1) / rows
 	starts := s.runningStarts(rows)
 	turns := make([]chan error, max(min(s.opts.Workers, chunks), 1)) // a turn carries the first error
@@ -57,7 +56,7 @@ func (s *stream) write(w io.Writer, appendRow func([]byte, outcome) []byte) erro
 			}
 			buf = s.appendChunk(buf[:0], chunk*rows, min((chunk+1)*rows, s.odds.Len()), running, appendRow)
 			err := <-turns[worker]
-			if err == nil {
+			if err = cmp.Or(err, s.ctx.Err()); err == nil {
 				_, err = w.Write(buf)
 			}
 			if turns[(worker+1)%len(turns)] <- err; err != nil {
@@ -91,8 +90,7 @@ func (s *stream) runningStarts(rows int) (starts []*big.Int) {
 		if i%rows == 0 {
 			starts = append(starts, new(big.Int).Set(sum))
 		}
-		_, w := s.odds.Outcome(i)
-		sum.Add(sum, w)
+		sum.Add(sum, s.weight(i))
 	}
 	for i := 0; i < len(starts) && s.opts.View == AtLeast; i++ {
 		starts[i].Sub(sum, starts[i])

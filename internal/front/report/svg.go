@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -29,6 +30,16 @@ func colour(series int) string { return palette[series%len(palette)] }
 type canvas struct {
 	strings.Builder
 	bottom float64
+	ctx    context.Context // if not nil, drawing halts when it ends or the drawing is too large
+}
+
+func (c *canvas) add(markup string) {
+	if c.WriteString(markup); c.ctx == nil {
+		return
+	}
+	if check(c.ctx.Err()); c.Len() > drawnBytes {
+		check(errTooLargeToDraw)
+	}
 }
 
 // coordinate writes a number to a tenth of a unit.
@@ -41,7 +52,7 @@ func (c *canvas) element(name, attributes string, numbers ...float64) {
 	for _, x := range numbers {
 		attributes = strings.Replace(attributes, "%s", coordinate(x), 1)
 	}
-	c.WriteString("<" + name + " " + attributes + "/>\n")
+	c.add("<" + name + " " + attributes + "/>\n")
 }
 
 func (c *canvas) rect(x, y, w, h float64, fill string) {
@@ -55,7 +66,7 @@ func (c *canvas) rule(x1, y1, x2, y2 float64, opacity string) {
 
 // text draws a printable text whose middle is at height y.
 func (c *canvas) text(x, y float64, attributes, text string) {
-	fmt.Fprintf(&c.Builder, "<text x=\"%s\" y=\"%s\"%s>%s</text>\n", coordinate(x), coordinate(y+4.5), attributes, escape(text))
+	c.add(fmt.Sprintf("<text x=\"%s\" y=\"%s\"%s>%s</text>\n", coordinate(x), coordinate(y+4.5), attributes, escape(text)))
 }
 
 // The attributes of a text.
@@ -68,8 +79,8 @@ const (
 
 // hover draws an unseen box that shows a tip.
 func (c *canvas) hover(x, y, w, h float64, tip string) {
-	fmt.Fprintf(&c.Builder, "<rect class=\"tip\" x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\" fill-opacity=\"0\"><title>%s</title></rect>\n",
-		coordinate(x), coordinate(y), coordinate(w), coordinate(h), escape(tip))
+	c.add(fmt.Sprintf("<rect class=\"tip\" x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\" fill-opacity=\"0\"><title>%s</title></rect>\n",
+		coordinate(x), coordinate(y), coordinate(w), coordinate(h), escape(tip)))
 }
 
 // paragraph draws a text across the canvas, on as many lines as it needs.
@@ -95,8 +106,9 @@ func (c *canvas) svg(attributes, name, head string) string {
 // has none. The element has no script and no style sheet: it scales to its box,
 // and draws its text and axes in the page's current colour. The unseen boxes that
 // show a row's figures on hover have the class tip.
-func (t Table) Chart() string {
-	var c canvas
+func (t Table) Chart() string { return t.chartOn(new(canvas)) }
+
+func (t Table) chartOn(c *canvas) string {
 	if !c.chart(t) {
 		return ""
 	}
@@ -111,13 +123,13 @@ svg { color: #1f2328; } .paper { fill: #fff; } .tip:hover { fill-opacity: 0.08; 
 `
 
 // writeSVG prints one picture, with each table's title, chart and notes in turn.
-func writeSVG(out sink, tables []Table) {
-	c, name := canvas{bottom: margin}, ""
+func writeSVG(ctx context.Context, out sink, tables []Table) {
+	c, name := canvas{bottom: margin, ctx: ctx}, ""
 	for _, t := range tables {
 		if name = cmp.Or(name, t.Title); t.Title != "" {
 			c.paragraph(` font-weight="bold"`, display.Shorten(t.Title, longestText))
 		}
-		if !c.chart(t) {
+		if t = t.drawable(); !c.chart(t) {
 			for _, row := range t.Rows {
 				texts := slices.DeleteFunc(each(row, func(c Cell) string { return c.Text }), func(s string) bool { return s == "" })
 				c.paragraph(atStart, strings.Join(texts, " · "))

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"errors"
+	"iter"
 	"slices"
 
 	"github.com/dice/dice/internal/core/display"
@@ -19,6 +21,9 @@ type Table struct {
 	Notes []string
 
 	plot plot
+	// unmade stands in place of Rows where there may be too many to keep. It makes them
+	// afresh for each pass.
+	unmade iter.Seq[[]Cell]
 }
 
 // A Column describes the cells at one place in each row.
@@ -42,7 +47,64 @@ type Cell struct {
 	// Bar is the length of the cell's bar, from 0 to 1.
 	Bar float64
 
-	y float64 // what a chart plots; NaN for nothing
+	y float64 // what a chart plots, or for a name where it puts the row; NaN for nothing
+}
+
+const (
+	cellBytes = 48
+	// Rows are kept, to be made only once, up to keptBytes. A chart needs them all, and
+	// may keep drawnBytes.
+	keptBytes, drawnBytes = 32 << 20, 256 << 20
+)
+
+var errTooLargeToDraw = errors.New("there are too many outcomes to draw them all; text, JSON and CSV can list them")
+
+func (t Table) rows() iter.Seq[[]Cell] {
+	if t.unmade != nil {
+		return t.unmade
+	}
+	return slices.Values(t.Rows)
+}
+
+func (t Table) rowsAndFoot(yield func([]Cell) bool) {
+	for _, rows := range []iter.Seq[[]Cell]{t.rows(), slices.Values(t.Foot)} {
+		for row := range rows {
+			if !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+// made returns t with its Rows, if they fit so many bytes.
+func (t Table) made(bytes int) Table {
+	if t.unmade == nil {
+		return t
+	}
+	var rows [][]Cell
+	for row := range t.unmade {
+		for _, cell := range row {
+			bytes -= 2*cellBytes + len(cell.Text) + len(cell.Exact)
+		}
+		if rows = append(rows, row); bytes < 0 {
+			return t
+		}
+	}
+	t.Rows, t.unmade = rows, nil
+	return t
+}
+
+// drawable returns t with its Rows, or halts.
+func (t Table) drawable() Table {
+	if t = t.made(drawnBytes); t.unmade != nil {
+		check(errTooLargeToDraw)
+	}
+	return t
+}
+
+func (t *Table) deleteColumn(i int) {
+	t.Columns = slices.Delete(t.Columns, i, i+1)
+	t.Rows = each(t.Rows, func(row []Cell) []Cell { return slices.Delete(row, i, i+1) })
 }
 
 // heading returns the names of the columns as a row, or nil if none has a name.
@@ -56,7 +118,7 @@ func (t Table) heading() []Cell {
 // textWidths returns the width of the widest cell in each column, heading aside.
 func (t Table) textWidths() []int {
 	widths := make([]int, len(t.Columns))
-	for _, row := range slices.Concat(t.Rows, t.Foot) {
+	for row := range t.rowsAndFoot {
 		for i, cell := range row {
 			widths[i] = max(widths[i], display.Width(cell.Text))
 		}

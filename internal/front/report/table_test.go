@@ -43,7 +43,7 @@ func TestLayouts(t *testing.T) {
 		{program: "d2!", depth: &depth, want: []string{"value|chance|fraction", "1|≥50.00%|1/2", "3|≥25.00%|1/4"}},
 	} {
 		var got []string
-		for _, table := range Tables(oddsOf(t, c.program, &runtime.OddsOptions{Depth: c.depth}), c.opts) {
+		for _, table := range tablesOf(t, oddsOf(t, c.program, &runtime.OddsOptions{Depth: c.depth}), c.opts) {
 			got = append(got, texts(slices.Concat([][]Cell{table.heading()}, table.Rows, table.Foot))...)
 		}
 		if diff := cmp.Diff(c.want, got); diff != "" {
@@ -64,7 +64,7 @@ func TestFoldedRowsMeanWhatTheySay(t *testing.T) {
 	for _, program := range []string{"d1000", "d1000/3", "d999 * 7 - 5000", "60d6", "d40/d40", "d60 * d60", "d6!", "50d6; 50d8 + 1/2", "d{1: 10000000, 2..500}"} {
 		results := oddsOf(t, program, nil)
 		for _, view := range []View{Exactly, AtLeast, AtMost} {
-			table := Tables(results, Options{View: view, Width: 200})[0]
+			table := tablesOf(t, results, Options{View: view, Width: 200})[0]
 			if len(table.Rows) > mostRows+2 || !strings.Contains(strings.Join(table.Notes, " "), "outcomes are") {
 				t.Errorf("%s: %d rows, with the notes %q", program, len(table.Rows), table.Notes)
 			}

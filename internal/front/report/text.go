@@ -29,7 +29,7 @@ func writeText(out sink, tables []Table, opts Options) {
 		if t.Title != "" {
 			out.print(opts.paint(bold, opts.fit(t.Title, opts.width())) + "\n")
 		}
-		sheet := newSheet(t, opts)
+		sheet := newSheet(t.made(keptBytes), opts)
 		for j, block := range sheet.blocks() {
 			if j > 0 {
 				out.print("\n")
@@ -130,7 +130,7 @@ func (s *sheet) write(out sink, b block) {
 	if s.heading != nil {
 		out.print(s.opts.paint(dim, s.line(s.heading, b)) + "\n")
 	}
-	for _, row := range s.Rows {
+	for row := range s.rows() {
 		out.print(s.line(row, b) + "\n")
 	}
 	if len(s.Foot) > 0 {

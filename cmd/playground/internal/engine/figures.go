@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/dice/dice/internal/front/report"
@@ -30,32 +31,58 @@ func file(ctx context.Context, results []report.Result, format string, options r
 	if options.Format, err = report.ParseFormat(format); err != nil {
 		return "", err
 	}
-	var out strings.Builder
+	var out boundedText
 	err = report.WriteOdds(ctx, &out, results, options)
-	return out.String(), err
+	return out.text.String(), err
+}
+
+// mostText bounds a reply, which is copied several times on its way to the page.
+const mostText = 128 << 20
+
+var errTooMuchText = errors.New("this is too large for the page; use the dice command")
+
+// A boundedText is a writer that fails past mostText.
+type boundedText struct{ text strings.Builder }
+
+func (b *boundedText) Write(p []byte) (int, error) {
+	if b.text.Len()+len(p) > mostText {
+		return 0, errTooMuchText
+	}
+	return b.text.Write(p)
 }
 
 // together overlays the results that can be compared.
-func together(results []report.Result, options report.Options) *Odds {
+func together(ctx context.Context, results []report.Result, options report.Options) (*Odds, error) {
 	odds := newOdds(results, mostTogether)
-	odds.add(report.Tables(results[:odds.Shown], options))
-	return odds
+	tables, err := report.Tables(ctx, results[:odds.Shown], options)
+	if err != nil {
+		return nil, err
+	}
+	odds.add(tables)
+	return odds, nil
 }
 
 // apart gives each result a figure of its own.
-func apart(results []report.Result, options report.Options) *Odds {
+func apart(ctx context.Context, results []report.Result, options report.Options) (*Odds, error) {
 	odds := newOdds(results, mostApart)
 	for i := range odds.Shown {
-		odds.add(report.Tables(results[i:i+1], options))
+		tables, err := report.Tables(ctx, results[i:i+1], options)
+		if err != nil {
+			return nil, err
+		}
+		odds.add(tables)
 	}
-	return odds
+	return odds, nil
 }
 
 // beside overlays each result with the tally of its rolls.
-func beside(results, rolled []report.Result, options report.Options) *Odds {
+func beside(ctx context.Context, results, rolled []report.Result, options report.Options) (*Odds, error) {
 	odds := newOdds(results, mostApart)
 	for i, result := range results[:odds.Shown] {
-		tables := report.Tables([]report.Result{{Base: "odds", Odds: result.Odds}, {Base: "rolled", Odds: rolled[i].Odds}}, options)
+		tables, err := report.Tables(ctx, []report.Result{{Base: "odds", Odds: result.Odds}, {Base: "rolled", Odds: rolled[i].Odds}}, options)
+		if err != nil {
+			return nil, err
+		}
 		tally, _ := rolled[i].Odds.Estimate()
 		for k := range tables {
 			t := &tables[k]
@@ -66,7 +93,7 @@ func beside(results, rolled []report.Result, options report.Options) *Odds {
 		}
 		odds.add(tables)
 	}
-	return odds
+	return odds, nil
 }
 
 func newOdds(results []report.Result, most int) *Odds {

@@ -4,7 +4,9 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"strings"
 
@@ -78,12 +80,12 @@ func (s *Session) answerFromOdds(ctx context.Context, request Request, points []
 		var rolled []report.Result
 		tally := runtime.OddsOptions{Estimate: runtime.EstimateAlways, Samples: tallyRolls, Seed: *request.Tally}
 		if rolled, err = s.compute(ctx, points, tally, progress); err == nil {
-			reply.Odds = beside(s.odds, rolled, options)
+			reply.Odds, err = beside(ctx, s.odds, rolled, options)
 		}
 	case request.Charts == "apart":
-		reply.Odds = apart(s.odds, options)
+		reply.Odds, err = apart(ctx, s.odds, options)
 	default:
-		reply.Odds = together(s.odds, options)
+		reply.Odds, err = together(ctx, s.odds, options)
 	}
 	return err
 }
@@ -111,10 +113,16 @@ func (s *Session) compile(script, dialectName string) error {
 	return nil
 }
 
+var errTooManyOdds = errors.New("the odds of these ranges pass the memory limit; narrow them")
+
 // compute returns the results at every point of a sweep.
 func (s *Session) compute(ctx context.Context, points []sweep.Point, options runtime.OddsOptions, progress func(Progress)) ([]report.Result, error) {
 	var results []report.Result
+	kept := int64(0)
 	for i, p := range points {
+		if kept > report.MostBytes {
+			return nil, errTooManyOdds
+		}
 		options.Progress = func(method runtime.Method, used float64) {
 			stage := "Working out the exact odds…"
 			if method == runtime.Estimated {
@@ -126,7 +134,11 @@ func (s *Session) compute(ctx context.Context, points []sweep.Point, options run
 		if err != nil {
 			return nil, p.Blame(err)
 		}
-		results = append(results, report.Results(odds, p.Settings...)...)
+		for _, result := range report.Results(odds, p.Settings...) {
+			if results = append(results, result); i < len(points)-1 {
+				kept += result.Bytes()
+			}
+		}
 		if len(results) > work.DefaultResults {
 			return nil, fmt.Errorf("the ranges give more than %d results, which is the limit", work.DefaultResults)
 		}
@@ -141,7 +153,7 @@ const (
 
 // roll rolls once at every point of a sweep, and prints the dice as for a terminal.
 func (s *Session) roll(ctx context.Context, points []sweep.Point) (string, error) {
-	var out strings.Builder
+	var out boundedText
 	for _, p := range points {
 		run, err := s.roller.Roll(ctx, s.program, p.Inputs)
 		if err != nil {
@@ -162,7 +174,9 @@ func (s *Session) roll(ctx context.Context, points []sweep.Point) (string, error
 			}
 			text.WriteString("  (too many dice to list)\n")
 		}
-		out.WriteString(text.String())
+		if _, err := io.WriteString(&out, text.String()); err != nil {
+			return "", err
+		}
 	}
-	return strings.TrimSuffix(out.String(), "\n"), nil
+	return strings.TrimSuffix(out.text.String(), "\n"), nil
 }
