@@ -290,6 +290,7 @@ func (g *generator) def() string {
 	g.inDef, g.room = true, room
 	end := g.expand(1, "$N", "$N", "if $C { $N } else { $N }",
 		"if n > 0 and n < 4 { "+name+"(n - 1, p) + $R } else { $N }",
+		"$R + (if n > 0 and n < 4 { "+name+"(n - 1, p) } else { $K })^2",
 		"inf@if d3 == 1 { "+name+"($K, p) } else { $N }",
 		"inf@if d4 == 1 { 1 + "+name+"(n, p) } else { n }")
 	body := g.block(1, end)

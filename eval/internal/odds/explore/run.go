@@ -22,6 +22,7 @@ type run struct {
 	within *flow.Summary // or nil
 
 	states   states
+	landings landings
 	nodes    []solve.Node
 	parents  []int32 // the node from which each was first reached
 	expanded int     // nodes before this one have their steps
@@ -243,9 +244,19 @@ func (r *run) branchOut(node, pc int, m *move) error {
 	for i, need := range in.Needs {
 		saved[i] = r.slots[need.Slot]
 	}
-	next := make([]int32, t.Len())
+	strip, err := r.stripFor(m, t, offset)
+	if err != nil {
+		return placed(in.At, err)
+	}
+	next, hits := make([]int32, t.Len()), 0
 	r.widest = max(r.widest, t.Len())
 	for i, v := range t.Values() {
+		landing := strip.at(v)
+		if landing != nil && *landing != 0 {
+			next[i] = *landing
+			hits++
+			continue
+		}
 		if !offset.IsZero() {
 			v = val.Plus(v, offset)
 		}
@@ -256,9 +267,14 @@ func (r *run) branchOut(node, pc int, m *move) error {
 		if next[i], err = r.branch(m, v); err != nil || r.isBlocked() {
 			return placed(in.At, err)
 		}
+		if landing != nil {
+			*landing = next[i]
+			r.landings.misses++
+		}
 	}
+	r.landings.hits += hits
 	r.nodes[node] = solve.Node{Next: next, Weights: t.Weights(), Den: t.Den()}
-	return nil
+	return r.Budget.Spend(landingWork * int64(hits))
 }
 
 // branch returns the node that one outcome of a move leads to.

@@ -26,7 +26,8 @@ import (
 const (
 	firstLook = 1 << 21 // units of work
 	trapLook  = 1 << 24
-	hopeShare = 40 // of the work limit
+	hopeShare = 40       // of the work limit
+	likely    = 1.0 / 16 // while so much is unexpanded, the next look can wait
 )
 
 func (r *run) search() error {
@@ -35,8 +36,12 @@ func (r *run) search() error {
 		return err
 	}
 	start := r.Budget.Spent()
-	for look := start + firstLook; ; look = start + 2*(r.Budget.Spent()-start) {
-		done, failed := r.expandUntil(look)
+	look := int64(firstLook)
+	if r.hasFewStates() { // which are worth the hope from the start
+		look = max(look, r.Meter.Limits.OddsWork/hopeShare)
+	}
+	for {
+		done, failed := r.expandUntil(start + look)
 		if done || failed != nil && !isOverLimit(failed) {
 			return failed
 		}
@@ -56,7 +61,17 @@ func (r *run) search() error {
 		if err != nil {
 			return err
 		}
+		if look = 2 * (r.Budget.Spent() - start); r.unexpanded(visits) > likely {
+			look *= 2
+		}
 	}
+}
+
+// hasFewStates reports whether the facts leave each while finitely many.
+func (r *run) hasFewStates() bool {
+	return !slices.ContainsFunc(r.graph.Loops, func(l *flow.Loop) bool {
+		return l.At.IsWhile() && !l.Finite && (r.within == nil || !r.within.Leaves(l.Start))
+	})
 }
 
 func (r *run) hasWhile() bool {
@@ -118,18 +133,17 @@ func (r *run) truncate(visits []float64, hopeful bool, spent int64) error {
 	return nil
 }
 
-// control returns the row of a node without the counters of its loop, and whether there
-// are any.
-func (r *run) control(node int) (_ []cell, counted bool) {
+// control returns the row of a node without the counters of its loop.
+func (r *run) control(node int) []cell {
 	r.row = append(r.row[:0], r.states.row(node)...)
 	if in := r.instrOf(node); in != nil && in.While != nil {
 		for i, need := range in.Needs {
 			if in.While.Counters.Has(need.Slot) {
-				r.row[2+i], counted = 0, true
+				r.row[2+i] = 0
 			}
 		}
 	}
-	return r.row, counted
+	return r.row
 }
 
 // counts reports whether the states plainly have no end: one of the newest was reached
@@ -139,8 +153,7 @@ func (r *run) counts() bool {
 	for newest := len(r.nodes) - 1; newest >= max(len(r.nodes)-tried, 0); newest-- {
 		var path states
 		for node := newest; node >= 0; node = int(r.parents[node]) {
-			row, _ := r.control(node)
-			if _, added := path.add(row); !added {
+			if _, added := path.add(r.control(node)); !added {
 				return true
 			}
 		}
@@ -151,19 +164,17 @@ func (r *run) counts() bool {
 // findTrap looks for states that a loop cannot leave while its counters run on. It merges
 // the states that differ only in those, and looks for a trap in what is left.
 func (r *run) findTrap() error {
+	if !slices.ContainsFunc(r.graph.Loops, func(l *flow.Loop) bool { return l.Counters != nil }) {
+		return nil
+	}
 	var classes states
 	var first []int
-	class, anyCounted := make([]int32, len(r.nodes)), false
+	class := make([]int32, len(r.nodes))
 	for node := range r.nodes {
-		row, counted := r.control(node)
-		i, added := classes.add(row)
-		class[node], anyCounted = int32(i), anyCounted || counted
-		if added {
+		i, added := classes.add(r.control(node))
+		if class[node] = int32(i); added {
 			first = append(first, node)
 		}
-	}
-	if !anyCounted {
-		return nil
 	}
 	merged, steps := make([]solve.Node, len(first)), len(r.nodes)
 	for i, node := range first {

@@ -149,6 +149,12 @@ func (b *builder) annotate() {
 			in.Summary = nil
 		}
 	}
+	for _, l := range b.Loops {
+		l.Finite = !slices.ContainsFunc(b.Code[l.Start:l.End], func(in Instr) bool {
+			s := in.Store
+			return s.Demand != nil && (s.Demand.Kind == Difference || !s.Demand.Is(Reward) && !leavesFew(s.Demand, b.Facts.Var(b.Vars[s.Slot])))
+		})
+	}
 }
 
 func (b *builder) shared(pc int) (slots []int) {

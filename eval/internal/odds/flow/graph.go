@@ -118,6 +118,7 @@ type Loop struct {
 	// Counters are slots that a while only adds to, and that have no bound. They have
 	// no bearing on which way it goes.
 	Counters Set
+	Finite   bool // all that it stores has finitely many values, or is a reward
 }
 
 // A Set is a set of slots.

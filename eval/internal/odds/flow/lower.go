@@ -109,13 +109,22 @@ func (b *builder) ifStmt(s *ir.If) {
 	var ends []int
 	for i, arm := range s.Arms {
 		branch := b.emit(Instr{Op: Branch, At: arm.Cond}, arm.Cond)
-		if b.stmts(arm.Body); i < len(s.Arms)-1 || s.Else != nil {
+		if b.arm(s, arm.Body); i < len(s.Arms)-1 || s.Else != nil {
 			ends = append(ends, b.emit(Instr{Op: Jump, At: s}, nil))
 		}
 		b.land(branch)
 	}
-	b.stmts(s.Else)
+	b.arm(s, s.Else)
 	b.land(ends...)
+}
+
+// arm gives several statements a summary of their own, which need not read what chose them.
+func (b *builder) arm(s *ir.If, body []ir.Stmt) {
+	if len(body) < 2 || b.loop == nil {
+		b.stmts(body)
+	} else {
+		b.summarised(s, true, func() { b.stmts(body) })
+	}
 }
 
 func (b *builder) loopStmt(s *ir.Loop) {

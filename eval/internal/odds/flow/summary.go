@@ -2,7 +2,7 @@ package flow
 
 import "slices"
 
-// A Summary describes an if, a loop or a loop's body that can be solved on its own,
+// A Summary describes an if, a loop or the body of one that can be solved on its own,
 // once for each set of values that it reads, and then be taken as a single step.
 //
 // That pays when the state has variables that the statement does not read, or only
@@ -12,7 +12,7 @@ import "slices"
 type Summary struct {
 	ID         int
 	Start, End int
-	Body       bool // it is the body of a loop
+	Body       bool // it is the body of a loop, or of an arm of an if
 	Rolls      bool
 	Loops      bool // it holds a while
 	Spares     bool // some live variable need not be in its states

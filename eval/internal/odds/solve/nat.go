@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"math"
 	"math/big"
 	"math/bits"
 
@@ -120,14 +121,44 @@ func (c *calc) addMul(z *nat, x, y nat) {
 	if x.isZero() || y.isZero() || !c.spend(work.Mul(x.words(), y.words())+work.Add(z.words())) {
 		return
 	}
+	if z.big == nil {
+		*z = nat{big: c.buffer().SetUint64(z.word)}
+	}
+	if x.big != nil && y.big == nil && y.word <= math.MaxUint {
+		z.big.SetBits(addMulWord(z.big.Bits(), x.big.Bits(), uint(y.word)))
+		return
+	}
 	product := x.asBig(&c.x)
 	if y != one {
 		product = c.t.Mul(product, y.asBig(&c.y))
 	}
-	if z.big == nil {
-		*z = nat{big: c.buffer().SetUint64(z.word)}
-	}
 	z.big.Add(z.big, product)
+}
+
+// addMulWord returns z + x·y in the storage of z. It is a sweep's inner loop, and one pass
+// where math/big needs two.
+func addMulWord(z, x []big.Word, y uint) []big.Word {
+	for len(z) < len(x) {
+		z = append(z, 0)
+	}
+	var carry uint
+	for i, word := range x {
+		hi, lo := bits.Mul(uint(word), y)
+		lo, first := bits.Add(lo, uint(z[i]), 0)
+		hi, _ = bits.Add(hi, 0, first)
+		lo, second := bits.Add(lo, carry, 0)
+		carry, _ = bits.Add(hi, 0, second)
+		z[i] = big.Word(lo)
+	}
+	for i := len(x); carry != 0; i++ {
+		if i == len(z) {
+			return append(z, big.Word(carry))
+		}
+		var sum uint
+		sum, carry = bits.Add(uint(z[i]), carry, 0)
+		z[i] = big.Word(sum)
+	}
+	return z
 }
 
 // subMul takes x·y from z, which is no less.
