@@ -98,12 +98,27 @@ func BenchmarkRoll(b *testing.B) {
 
 // BenchmarkEstimate reports how much faster an estimate is on two goroutines.
 func BenchmarkEstimate(b *testing.B) {
-	program := compile(b, script(b, "duel", 20))
+	benchmarkWorkers(b, script(b, "duel", 20), eval.EstimateAlways)
+}
+
+// BenchmarkResults does the same for the exact odds of several results.
+func BenchmarkResults(b *testing.B) {
+	benchmarkWorkers(b, `
+		def duel(a, b) {
+			while a > 0 and b > 0 { b -= d8 * coin; if b > 0 { a -= d12 * coin } }
+			a > 0
+		}
+		for hp in 100..107 { show duel(hp, hp) }`, eval.EstimateNever)
+}
+
+func benchmarkWorkers(b *testing.B, source string, policy eval.EstimatePolicy) {
+	b.Helper()
+	program := compile(b, source)
 	best := [3]time.Duration{1: time.Hour, 2: time.Hour}
 	for b.Loop() {
 		for workers := 1; workers <= 2; workers++ {
 			start := time.Now()
-			if _, err := program.Odds(b.Context(), nil, &eval.OddsOptions{Estimate: eval.EstimateAlways, Workers: workers}); err != nil {
+			if _, err := program.Odds(b.Context(), nil, &eval.OddsOptions{Estimate: policy, Workers: workers}); err != nil {
 				b.Fatal(err)
 			}
 			best[workers] = min(best[workers], time.Since(start))

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
 	"github.com/dice/dice/eval/internal/odds/explore"
+	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/work"
 )
@@ -88,7 +90,7 @@ func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptio
 		return "", err
 	}
 	text, err := odds.Explain(ctx, p.ir, p.oddsConfig(ctx, supplied, opts))
-	if explore.Spent(err) {
+	if outcome.Spent(err) {
 		return text, p.inexact(err, p.overBudget(err))
 	}
 	return text, p.ir.Main.Error(err)
@@ -127,7 +129,7 @@ func (p *Program) oddsConfig(ctx context.Context, inputs Map, opts OddsOptions) 
 // exactOdds returns the results that fit the budget and, if some did not, why.
 func (p *Program) exactOdds(ctx context.Context, config odds.Config) (results []*Odds, spent, err error) {
 	shown, err := odds.Run(ctx, p.ir, config)
-	if err != nil && !explore.Spent(err) {
+	if err != nil && !outcome.Spent(err) {
 		return nil, nil, p.ir.Main.Error(err)
 	}
 	results = make([]*Odds, len(shown))
@@ -155,12 +157,30 @@ func (p *Program) probe(ctx context.Context, inputs Map, seed uint64) error {
 	return nil
 }
 
-// overBudget names the limit that exact work would have passed.
+// overBudget names the limit that exact work would have passed, and what led to that.
 func (p *compiled) overBudget(spent error) string {
+	reason := "exact odds would pass the work limit of " + rule.Thousands(p.limits.OddsWork) + " operations"
 	if errors.Is(spent, work.ErrMemory) {
-		return "exact odds would pass the memory limit of " + rule.Memory(p.limits.OddsMemory)
+		reason = "exact odds would pass the memory limit of " + rule.Memory(p.limits.OddsMemory)
 	}
-	return "exact odds would pass the work limit of " + rule.Thousands(p.limits.OddsWork) + " operations"
+	where, ok := errors.AsType[*explore.SpentAt](spent)
+	if !ok {
+		return reason
+	}
+	reason += fmt.Sprint(" at line ", where.At.Source.Diagnose(where.At.Span, "", "").Line)
+	if where.At.Source != p.ir.Main.Source {
+		reason += " of " + where.At.Source.Name
+	}
+	const mostNamed = 6
+	switch names := where.Variables[:min(len(where.Variables), mostNamed)]; len(names) {
+	case 0:
+		return reason
+	case 1:
+		return reason + ", where " + names[0] + " has too many values"
+	default:
+		last := len(names) - 1
+		return reason + ", where " + strings.Join(names[:last], ", ") + " and " + names[last] + " have too many values between them"
+	}
 }
 
 func (p *Program) inexact(spent error, reason string) error {

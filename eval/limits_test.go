@@ -144,8 +144,8 @@ func TestApproximateFigures(t *testing.T) {
 		"mean(1 / d2!)": {"≈0.623225", eval.Truncated}, // the sum of 2^-(k+1) / (2k+1)
 		"def p { var v = 1; while coin == 1 { v = v * 1.9 }; v }; mean(p)": {"≈10.0000", eval.Truncated}, // 1/2 over 1 - 0.95
 		"def f = if d10 == 1 { 2 * f } else { 1 }; chance(f >= 2^14)":      {"≈1.00000e-14", eval.Truncated},
-		"mean(d2! ^ 2)":                                                    {"≈17.0000", eval.Truncated}, // 8 + 3²
-		"chance(d1000000000 >= 1)":                                         {"≈1.00000", eval.Estimated},
+		"mean(d2! ^ 2)":            {"≈17.0000", eval.Truncated}, // 8 + 3²
+		"chance(d1000000000 >= 1)": {"≈1.00000", eval.Estimated},
 	} {
 		program := compile(t, source)
 		result, err := eval.NewRoller(1).Roll(t.Context(), program, nil)

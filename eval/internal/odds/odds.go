@@ -65,14 +65,14 @@ func (j *job) run() (results []Result, err error) {
 		results = nil
 		for _, g := range j.graphs {
 			shown, obstacle, err := j.explore(g)
-			if obstacle != nil || err != nil && !explore.Spent(err) {
+			if obstacle != nil || err != nil && !outcome.Spent(err) {
 				return obstacle, err
 			}
 			results, spent = merge(results, shown), cmp.Or(spent, err)
 		}
 		return nil, spent
 	})
-	if err != nil && !explore.Spent(err) {
+	if err != nil && !outcome.Spent(err) {
 		return nil, err
 	}
 	return results, cmp.Or(j.describe(results), j.tidy(results), err)
@@ -106,6 +106,9 @@ func (j *job) explorerConfig() explore.Config {
 
 // explore runs a graph, at a finer precision if too much remains.
 func (j *job) explore(g *flow.Graph) (shown []explore.Shown, obstacle outcome.Obstacle, err error) {
+	if shown = j.inParallel(g); shown != nil {
+		return shown, nil, nil
+	}
 	err = explore.Precisely(j.ctx, j.explorerConfig(), func(e *explore.Explorer) (more int, err error) {
 		var end outcome.Dist
 		shown, end, err = e.Results(g)
@@ -152,7 +155,7 @@ func merge(results []Result, shown []explore.Shown) []Result {
 			continue
 		}
 		results[i].Shown = s
-		if s.Rounded || !s.Table.IsComplete() {
+		if isInexact(s) {
 			results[i].Method = ir.Truncated
 		}
 	}

@@ -53,7 +53,7 @@ func onlyIf(wanted bool, d *flow.Demand) *flow.Demand {
 }
 
 func takeTable(r *Result, found explore.Shown) {
-	if found.Table != nil && found.Table.IsComplete() && !found.Rounded {
+	if found.Table != nil && !isInexact(found) {
 		r.Shown, r.Method = found, ir.Exact
 	}
 }

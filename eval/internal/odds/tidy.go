@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/eval/internal/odds/explore"
+	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/internal/core/table"
 )
 
@@ -17,7 +17,7 @@ func (j *job) tidy(results []Result) error {
 		}
 		if reduced, err := table.Reduce(j.Budget, r.Table); err == nil {
 			results[i].Table = reduced
-		} else if !explore.Spent(err) { // any common denominator will do
+		} else if !outcome.Spent(err) { // any common denominator will do
 			return err
 		}
 	}

@@ -12,7 +12,6 @@ package explore
 
 import (
 	"context"
-	"errors"
 	"math"
 
 	"github.com/dice/dice/eval/internal/ir"
@@ -38,6 +37,8 @@ type Config struct {
 	// Probe is called from wherever the work might go on for ever. Its error ends the work.
 	Probe   func() error
 	Profile *Profile // may be nil
+	// Takes, if not nil, says which results to find, by their numbers.
+	Takes func(result int) bool
 	// Endless gathers the code whose states have been searched in vain for an end.
 	Endless map[ir.Node]bool
 }
@@ -123,26 +124,6 @@ func (e *Explorer) recall(m *outcome.Memo[outcome.Dist], key []val.Value, comput
 		return d, err
 	}
 	return d, m.Add(e.Meter, key, d)
-}
-
-// SpentAt is the end of the budget, with the place that was being worked on.
-type SpentAt struct {
-	At  ir.At
-	Err error
-}
-
-func (s *SpentAt) Error() string { return s.Err.Error() }
-func (s *SpentAt) Unwrap() error { return s.Err }
-
-// Spent reports whether err is the end of the budget.
-func Spent(err error) bool { return outcome.Spent(err) }
-
-// placed gives any error a place, the end of the budget included.
-func placed(at ir.Node, err error) error {
-	if _, ok := errors.AsType[*SpentAt](err); !ok && Spent(err) {
-		return &SpentAt{at.Pos(), err}
-	}
-	return at.Pos().Error(err)
 }
 
 // A Surprise is a host's function that has given what the facts did not allow for. The

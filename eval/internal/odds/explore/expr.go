@@ -116,7 +116,7 @@ func (e *Explorer) combine(f *frame, x *flow.Expr) (d outcome.Dist, err error) {
 		panic(ir.Unknown(node))
 	}
 	if err != nil {
-		return d, x.Node.Pos().Error(err)
+		return d, placed(x.Node, err)
 	}
 	return d, nil
 }

@@ -56,17 +56,3 @@ func (p *Profile) solving(r *run) {
 		p.turnTo(r.busiest(), r.Budget)
 	}
 }
-
-// busiest returns the instruction that has most states, or nil.
-func (r *run) busiest() (most *flow.Instr) {
-	counts := map[*flow.Instr]int{}
-	for node := range r.nodes {
-		if in := r.instrOf(node); in != nil {
-			counts[in]++
-			if counts[in] > counts[most] {
-				most = in
-			}
-		}
-	}
-	return most
-}

@@ -54,7 +54,7 @@ func (e *Explorer) run(g *flow.Graph, f *frame, within *flow.Summary) (effect, e
 	if r.isBlocked() {
 		odds = r.blocked
 	}
-	return effect{odds, r.exits.list}, err
+	return effect{odds, r.exits.list}, r.blame(err)
 }
 
 // close gives back the memory of the run, and goes back to the instruction that started it.
@@ -141,7 +141,7 @@ func (r *run) advance(pc int, starting bool, m *move) (int, error) {
 		}
 		if err != nil || r.isBlocked() {
 			*m = move{kind: finish}
-			return pc, placed(r.graph.Code[pc].At, err)
+			return pc, r.placedAt(&r.graph.Code[pc], err)
 		}
 		pc = m.pc
 	}
@@ -237,7 +237,7 @@ func (r *run) branchOut(node, pc int, m *move) error {
 	in := &r.graph.Code[pc]
 	t, offset, err := r.outcomes(m)
 	if err != nil {
-		return placed(in.At, err)
+		return r.placedAt(in, err)
 	}
 	saved, known := r.Stack.Push(len(in.Needs)), r.known
 	defer r.Stack.Pop(saved)
@@ -246,7 +246,7 @@ func (r *run) branchOut(node, pc int, m *move) error {
 	}
 	strip, err := r.stripFor(m, t, offset)
 	if err != nil {
-		return placed(in.At, err)
+		return r.placedAt(in, err)
 	}
 	next, hits := make([]int32, t.Len()), 0
 	r.widest = max(r.widest, t.Len())
@@ -265,7 +265,7 @@ func (r *run) branchOut(node, pc int, m *move) error {
 			r.slots[need.Slot] = saved[i]
 		}
 		if next[i], err = r.branch(m, v); err != nil || r.isBlocked() {
-			return placed(in.At, err)
+			return r.placedAt(in, err)
 		}
 		if landing != nil {
 			*landing = next[i]

@@ -59,12 +59,12 @@ func (e *Explorer) Results(g *flow.Graph) ([]Shown, outcome.Dist, error) {
 // copy of the state, and whatever that has to look at stays unseen here.
 func (r *run) observe(node int32, in *flow.Instr) error {
 	i, err := r.nextResult(in)
-	if err != nil || in.X == nil || r.isBlocked() {
+	if err != nil || in.X == nil || r.isBlocked() || r.config.Takes != nil && !r.config.Takes(i) {
 		return err
 	}
 	r.results.rounded = false
 	result, err := r.evalShown(in)
-	if Spent(err) { // the other results may still fit
+	if outcome.Spent(err) { // the other results may still fit
 		r.results.spent = cmp.Or(r.results.spent, placed(in.At, err))
 		result = finding{}
 	} else if err != nil {

@@ -71,7 +71,7 @@ func (r *run) step(pc int, m *move) (err error) {
 		*m, err = r.stopped(pc, m.odds)
 	}
 	if err != nil {
-		return placed(r.graph.Code[pc].At, err)
+		return r.placedAt(&r.graph.Code[pc], err)
 	}
 	return nil
 }
