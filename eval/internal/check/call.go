@@ -83,7 +83,9 @@ func (c *checker) callDef(s site, d *def) ir.Expr {
 	if s.pool != nil && len(d.Params) == 0 {
 		c.refuse(c.at(s.name), "to look for its value, write has any("+s.name.Name+")", "%s is not an event: it has no parameter for the pool", s.name.Name)
 	}
-	c.countArgs(s, len(d.Params), len(d.Params), strings.Join(spell(d.Params), ", "))
+	if n := len(d.Params); len(s.args) != n {
+		c.countArgs(s, n, n, strings.Join(spell(d.Params), ", "))
+	}
 	call := &ir.Call{At: c.at(s.name), Func: c.need(d), Args: make([]ir.Expr, len(s.args))}
 	for i := range s.args {
 		call.Args[i] = c.arg(s, i)

@@ -60,20 +60,21 @@ type Options struct {
 type checker struct {
 	*World
 	frame
-	main      *ir.Func
-	funcs     []*def // those that are needed, in the order of their first use
-	notes     []ast.Diagnostic
-	folder    rule.Meter // pays for folding constants
-	inputs    []*binding // those that the host declared
-	open      *scope     // where unknown names become inputs, or nil
-	texts     []text
-	demand    demand
-	later     []func()   // checks that need the traits of every function
-	fixed     []fixture  // what may not depend on dice
-	order     int        // of the top-level statement being checked
-	called    bool       // the top level has called a def
-	results   int        // how many results the top level has had
-	lastGiven *ast.Given // at top level
+	main       *ir.Func
+	funcs      []*def // those that are needed, in the order of their first use
+	notes      []ast.Diagnostic
+	folder     rule.Meter // pays for folding constants
+	inputs     []*binding // those that the host declared
+	open       *scope     // where unknown names become inputs, or nil
+	texts      []text
+	demand     demand
+	later      []func()   // checks that need the traits of every function
+	fixed      []fixture  // what may not depend on dice
+	order      int        // of the top-level statement being checked
+	called     bool       // the top level has called a def
+	results    int        // how many results the top level has had
+	labelBytes int        // see countLabel
+	lastGiven  *ast.Given // at top level
 }
 
 // A refusal carries an error out of the checker's recursion, up to run.
@@ -162,6 +163,7 @@ func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir
 	c := &checker{World: w, main: &ir.Func{At: ir.At{Source: file.Source}}}
 	c.folder.Start(context.Background(), w.Limits)
 	c.folder.Cap(foldSteps)
+	c.folder.Trial = true
 	c.frame = frame{file: file, fn: c.main}
 
 	var prelude []ir.Stmt

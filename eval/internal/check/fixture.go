@@ -16,7 +16,8 @@ func (c *checker) fix(x ir.Expr, message, hint string) {
 
 // An influence graph has an edge to each variable from all that bears on its
 // value: what it is computed from, and the conditions that it is assigned
-// under. A condition stands in the graph as a variable with no name.
+// under. A condition stands in the graph as a variable with no name, and a
+// function as its result.
 type influence struct {
 	dice  *ir.Var
 	edges map[*ir.Var][]*ir.Var
@@ -28,6 +29,9 @@ func (c *checker) checkFixtures(prelude []ir.Stmt) {
 		return
 	}
 	g := influence{dice: &ir.Var{}, edges: map[*ir.Var][]*ir.Var{}}
+	for _, d := range c.funcs {
+		g.reads(d.fn, d.fn.Result)
+	}
 	g.stmts(prelude, &ir.Var{}, nil)
 	g.stmts(c.main.Body, &ir.Var{}, nil)
 	ends := make([]*ir.Var, len(c.fixed))
@@ -56,9 +60,18 @@ func (g *influence) expr(x ir.Expr, to *ir.Var) {
 		g.edge(g.dice, to)
 		return
 	}
-	for _, v := range ir.Free(x) {
-		g.edge(v, to)
-	}
+	g.reads(x, to)
+}
+
+func (g *influence) reads(n ir.Node, to *ir.Var) {
+	ir.Walk(n, func(n ir.Node) {
+		switch n := n.(type) {
+		case *ir.Read:
+			g.edge(n.Var, to)
+		case *ir.Call:
+			g.edge(n.Func.Result, to)
+		}
+	})
 }
 
 // under returns the condition of statements that run under both outer and cond.

@@ -49,7 +49,7 @@ func (c *checker) forLoop(s *ast.For) []ir.Stmt {
 	c.loop = &loop{}
 	l := &ir.Loop{At: at, Cond: c.binary(at, rule.Le, counter, last), Head: append(head, c.bind(s.Pattern, item, "loop name")...)}
 	for _, name := range s.Pattern.Names {
-		c.loopNames = append(c.loopNames[:len(c.loopNames):len(c.loopNames)], c.scope.vars[name.Name])
+		c.loopNames = append(c.loopNames, c.scope.vars[name.Name])
 	}
 	results := c.results
 	l.Body = c.block(s.Body, nil)

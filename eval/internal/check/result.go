@@ -23,8 +23,9 @@ func (c *checker) topExpr(e ast.Expr) []ir.Stmt {
 	}
 	in := &inner{lenient: true}
 	block := c.valued(e, in)
-	labelled := c.defaultLabel(e)
+	var labelled ir.Show
 	if !c.silent {
+		labelled = c.defaultLabel(e)
 		c.results++
 	}
 	if in.escaped {
@@ -61,6 +62,7 @@ func (c *checker) showEnds(body []ir.Stmt, labelled ir.Show) []ir.Stmt {
 	switch last := body[len(body)-1].(type) {
 	case *ir.Return:
 		if body = body[:len(body)-1]; !c.silent {
+			c.countLabel(last.At)
 			body = append(body, showing(labelled, last.At, c.total(last.X)))
 		}
 	case *ir.If:
@@ -108,6 +110,7 @@ func (c *checker) defaultLabel(e ast.Expr) ir.Show {
 	if len(c.loopNames) == 0 {
 		return ir.Show{Label: &ir.Const{At: at, Value: val.Text(base)}}
 	}
+	c.countLabel(at)
 	var names, parts []string
 	var values []ir.Expr
 	for _, b := range c.loopNames {
@@ -118,6 +121,23 @@ func (c *checker) defaultLabel(e ast.Expr) ir.Show {
 	parts[0] = base + parts[0]
 	text := c.apply(at, rule.Text(append(parts, "")), values...)
 	return ir.Show{Label: c.apply(at, ir.LoopLabel(base, names), append([]ir.Expr{text}, values...)...), Text: text}
+}
+
+// labelsPerSource is how many times the limit on source the names in all labels may take.
+const labelsPerSource = 16
+
+// countLabel counts a label that repeats the names of the loops around it. It is the
+// one place where a little text makes a great deal of code.
+func (c *checker) countLabel(at ir.At) {
+	for _, b := range c.loopNames {
+		c.labelBytes += len(", " + b.v.Name + " = ")
+	}
+	if c.labelBytes/labelsPerSource > c.Limits.Source {
+		panic(refusal{at.Error(&rule.Fault{
+			Kind: ast.ErrLimit, Message: "the loop names in the labels of these results pass the limit on a program's size",
+			Hint: `give each result a label of its own, as in show "hit": …`,
+		})})
+	}
 }
 
 // plain returns the source of n on one line, without comments.

@@ -79,17 +79,17 @@ func needed(prelude []ir.Stmt, main *ir.Func) []ir.Stmt {
 		return nil
 	}
 	wanted := map[*ir.Var]bool{}
-	want := func(n ir.Node) {
+	want := ir.Reacher(func(n ir.Node) {
 		if read, ok := n.(*ir.Read); ok {
 			wanted[read.Var] = true
 		}
-	}
-	ir.Reach(main, want)
+	})
+	want(main)
 	var kept []ir.Stmt
 	for _, s := range slices.Backward(prelude) {
 		if bearsOn(s, wanted) {
 			kept = append(kept, s)
-			ir.Reach(s, want)
+			want(s)
 		}
 	}
 	slices.Reverse(kept)
@@ -202,25 +202,28 @@ func (c *checker) fallOff() ir.Stmt {
 	return &ir.Return{At: at, X: &ir.Apply{At: at, Fn: rule.Fail(message)}}
 }
 
-// spreadTraits gives each function the traits of all that it calls.
+// spreadTraits gives each function the traits of all that it calls outside a figure.
 func (c *checker) spreadTraits() {
 	callers := map[*ir.Func][]*ir.Func{}
 	var queue []*ir.Func
 	for _, d := range c.funcs {
-		ir.Walk(d.fn, func(n ir.Node) {
+		var visit func(ir.Node)
+		visit = func(n ir.Node) {
 			if call, ok := n.(*ir.Call); ok {
-				if list := callers[call.Func]; len(list) == 0 || list[len(list)-1] != d.fn {
-					callers[call.Func] = append(list, d.fn)
-				}
+				callers[call.Func] = append(callers[call.Func], d.fn)
 			}
-		})
-		queue = append(queue, d.fn)
+			if _, figure := n.(*ir.Figure); !figure {
+				ir.Children(n, visit)
+			}
+		}
+		visit(d.fn)
+		d.fn.Traits, queue = ir.TraitsOf(d.fn), append(queue, d.fn)
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		fn := queue[0]
-		if traits := ir.TraitsOf(fn); traits != fn.Traits {
-			fn.Traits = traits
-			queue = append(queue, callers[fn]...)
+		for _, caller := range callers[queue[0]] {
+			if traits := caller.Traits | queue[0].Traits; traits != caller.Traits {
+				caller.Traits, queue = traits, append(queue, caller)
+			}
 		}
 	}
 }

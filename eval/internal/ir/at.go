@@ -34,6 +34,14 @@ func (at At) Error(err error) error {
 	return at.place(err)
 }
 
+// errorOf is Error for work that may be only a trial.
+func (at At) errorOf(m *rule.Meter, err error) error {
+	if m.Trial {
+		return err
+	}
+	return at.Error(err)
+}
+
 func (at At) place(err error) error {
 	var placed *ast.Error
 	if errors.As(err, &placed) || errors.Is(err, work.ErrWork) || errors.Is(err, work.ErrMemory) {

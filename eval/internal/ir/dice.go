@@ -120,10 +120,10 @@ func (d *Dice) Settle(m *rule.Meter, values []val.Value, s *Setting) (err error)
 		what = rule.Repeats
 	}
 	if s.Count, err = m.Limits.Count(values[0], what); err != nil {
-		return d.Error(err)
+		return d.errorOf(m, err)
 	}
 	if s.Count > m.Limits.Dice {
-		return d.Error(m.Limits.PoolTooLarge())
+		return d.errorOf(m, m.Limits.PoolTooLarge())
 	}
 	if values = values[1:]; d.Sides != nil {
 		s.Sides, err = rule.Whole(values[0], rule.Sides)
@@ -132,7 +132,7 @@ func (d *Dice) Settle(m *rule.Meter, values []val.Value, s *Setting) (err error)
 		err = rule.ErrNoWeight
 	}
 	if err != nil {
-		return d.Error(err)
+		return d.errorOf(m, err)
 	}
 	if s.Sides.IsZero() {
 		s.Count = 0
@@ -141,7 +141,7 @@ func (d *Dice) Settle(m *rule.Meter, values []val.Value, s *Setting) (err error)
 	for i, clamp := range d.Clamps {
 		bound, err := rule.Number(values[i], "the bound of min or max")
 		if err != nil {
-			return clamp.Error(err)
+			return clamp.errorOf(m, err)
 		}
 		s.Clamps = append(s.Clamps, bound)
 	}
@@ -152,12 +152,12 @@ func (d *Dice) Settle(m *rule.Meter, values []val.Value, s *Setting) (err error)
 func (g *Group) Settle(m *rule.Meter, values []val.Value, s *Setting) error {
 	values, err := s.spread(m, g.Items, values, func(n val.Value) (val.Value, error) { return rule.Whole(n, rule.Copies) })
 	if err != nil {
-		return g.Error(err)
+		return g.errorOf(m, err)
 	}
 	var size val.Value
 	for _, span := range s.Spans {
 		if size = val.Plus(size, val.Times(span.Count, span.N)); val.Order(size, val.Int(int64(m.Limits.Dice))) > 0 {
-			return g.Error(m.Limits.PoolTooLarge())
+			return g.errorOf(m, m.Limits.PoolTooLarge())
 		}
 	}
 	s.Count = 0
@@ -169,7 +169,7 @@ func (t *Tail) settle(m *rule.Meter, values []val.Value, s *Setting) error {
 	for i, cut := range t.Cuts {
 		n, err := m.Limits.Count(values[i], rule.DiceToKeep)
 		if err != nil {
-			return cut.N.Pos().Error(err)
+			return cut.N.Pos().errorOf(m, err)
 		}
 		s.Cuts = append(s.Cuts, val.Cut{Keep: cut.Keep, High: cut.High, N: n})
 	}
@@ -183,13 +183,13 @@ func (s *Setting) spread(m *rule.Meter, items []Item, values []val.Value, checkN
 		span := Span{Count: val.Int(1), N: val.Int(1)}
 		if item.High != nil {
 			if span.First, span.Count, err = rule.Spread(m, values[0], values[1]); err != nil {
-				return nil, item.X.Pos().Error(err)
+				return nil, item.X.Pos().errorOf(m, err)
 			}
 			values = values[2:]
 		}
 		if item.N != nil {
 			if span.N, err = checkN(values[0]); err != nil {
-				return nil, item.N.Pos().Error(err)
+				return nil, item.N.Pos().errorOf(m, err)
 			}
 			values = values[1:]
 		}

@@ -143,16 +143,22 @@ func ContainsFunc[N Node](n Node, test func(N) bool) (found bool) {
 }
 
 // Reach is Walk that also enters, once, each function that is called.
-func Reach(n Node, visit func(Node)) {
+func Reach(n Node, visit func(Node)) { Reacher(visit)(n) }
+
+// Reacher returns Reach for any number of nodes, which enters a function only once
+// for all of them.
+func Reacher(visit func(Node)) func(Node) {
 	seen := map[*Func]bool{}
-	for queue := []Node{n}; len(queue) > 0; queue = queue[1:] {
-		Walk(queue[0], func(n Node) {
-			visit(n)
-			if call, ok := n.(*Call); ok && !seen[call.Func] {
-				seen[call.Func] = true
-				queue = append(queue, call.Func)
-			}
-		})
+	return func(n Node) {
+		for queue := []Node{n}; len(queue) > 0; queue = queue[1:] {
+			Walk(queue[0], func(n Node) {
+				visit(n)
+				if call, ok := n.(*Call); ok && !seen[call.Func] {
+					seen[call.Func] = true
+					queue = append(queue, call.Func)
+				}
+			})
+		}
 	}
 }
 

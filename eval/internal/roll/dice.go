@@ -19,7 +19,7 @@ const aheadSteps = 2000
 
 func (c *compiler) aheadMeter() *rule.Meter {
 	if c.meter == nil {
-		c.meter = new(rule.Meter)
+		c.meter = &rule.Meter{Trial: true}
 	}
 	c.meter.Start(context.Background(), c.limits)
 	c.meter.Cap(aheadSteps)

@@ -1,6 +1,8 @@
 package roll
 
 import (
+	"sync"
+
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
@@ -165,19 +167,35 @@ func (m *Machine) pushAll(list []expr) (base int) {
 	return base
 }
 
+// figure finds what it reads when it first runs. That takes a pass over all that it
+// calls, which only working it out is charged for.
 func (c *compiler) figure(e *ir.Figure) expr {
 	c.HasFigures = true
-	var reads []expr
-	for _, v := range ir.Free(e) {
-		if slot := c.slot(v); v.Global { // which may be unset, if the figure never comes to read it
-			reads = append(reads, func(m *Machine) val.Value { return m.stack[slot] })
-		} else {
-			reads = append(reads, c.read(&ir.Read{At: e.At, Var: v}))
-		}
+	c.cost += 4
+	fn, main := c.fn, c.main
+	type place struct {
+		slot   int
+		global bool
 	}
-	c.cost += 4 + int64(len(reads))
+	free := sync.OnceValue(func() (places []place) {
+		for _, v := range ir.Free(e) {
+			if v.Global {
+				places = append(places, place{main.slots[v], true})
+			} else {
+				places = append(places, place{fn.slots[v], false})
+			}
+		}
+		return places
+	})
 	return func(m *Machine) val.Value {
-		base := m.pushAll(reads)
+		base, places := len(m.stack), free()
+		m.step(e, int64(len(places)))
+		for _, p := range places {
+			if !p.global { // one that is may be unset, if the figure never comes to read it
+				p.slot += m.base
+			}
+			m.stack = append(m.stack, m.stack[p.slot])
+		}
 		v, method, err := m.Figures.Figure(e, m.stack[base:])
 		if err == nil {
 			v, err = m.Admit(v)

@@ -41,6 +41,9 @@ type Meter struct {
 	// Bytes is an upper bound on the memory in use. The roller lowers it when
 	// it knows that values have become garbage.
 	Bytes int64
+	// Trial is set for work whose errors will be thrown away. They need no position,
+	// which costs a pass over the source.
+	Trial bool
 
 	credit  int64 // steps until the next settlement
 	granted int64 // steps spent, plus the credit

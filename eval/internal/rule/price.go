@@ -70,13 +70,24 @@ func (m *Meter) arithmetic(whole price, a, b val.Value) error {
 	if a.Bytes()+b.Bytes() == 0 {
 		return m.Step(2)
 	}
+	paid := max(members(a), members(b)) // for the pass that finds the price
+	if err := m.Step(paid); err != nil {
+		return err
+	}
 	x, y := sizeOf(a), sizeOf(b)
 	numbers, cross := max(x.numbers, y.numbers), x.words+y.words
 	switch {
 	case x.fraction && y.fraction:
-		return m.Step(numbers * fractionSteps(cross, cross))
+		return m.Step(numbers*fractionSteps(cross, cross) - paid)
 	case x.fraction || y.fraction:
-		return m.Step(numbers * fractionSteps(cross, max(x.words, y.words)))
+		return m.Step(numbers*fractionSteps(cross, max(x.words, y.words)) - paid)
 	}
-	return m.Step(numbers * whole(x.words, y.words))
+	return m.Step(numbers*whole(x.words, y.words) - paid)
+}
+
+func members(v val.Value) int64 {
+	if v.Kind() != val.KindTuple {
+		return 0
+	}
+	return int64(v.Size())
 }
