@@ -162,3 +162,26 @@ func TestOddsRefuseToBeSaved(t *testing.T) {
 		t.Error(byPointer, byValue, loading)
 	}
 }
+
+// BenchmarkTightMeans times a stranger's request for a mean, in both readings.
+func BenchmarkTightMeans(b *testing.B) {
+	for _, source := range []string{
+		"mean(1/d(10^200))", "1/d(10^200)", "variance(1/d(10^1200))", "mean(1/(d(10^9) + 10^1200))", "mean(d(10^9) * 10^1200)", "1/d(10^9)",
+		"1/(d200 + 10^1200)", "1/(d20 + 10^1200)", "1/d20000", "d5000 * 10^1200", "for i in 1..50 { show 1/(d9 + i * 10^1200) }",
+	} {
+		b.Run(source, func(b *testing.B) {
+			for b.Loop() {
+				program, err := check(source, eval.TightLimits())
+				if err != nil {
+					b.Fatal(err)
+				}
+				_, _ = eval.NewRoller(1).Roll(b.Context(), program, nil)
+				results, _ := program.Odds(b.Context(), nil, nil)
+				for _, o := range results {
+					d, _ := o.Dist()
+					_, _ = d.Mean().FloatString(2), d.StdDev()
+				}
+			}
+		})
+	}
+}

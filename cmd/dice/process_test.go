@@ -108,3 +108,19 @@ func TestEndlessInputIsRefused(t *testing.T) {
 		t.Errorf("%v: %s", cmd.ProcessState, out)
 	}
 }
+
+func TestATimeoutEndsAReadAndAWrite(t *testing.T) {
+	for _, args := range [][]string{{"odds", "-"}, {"d6", "--times", "2000000000"}, {"odds", "d100000", "--all"}} {
+		var errs bytes.Buffer
+		cmd := exec.CommandContext(t.Context(), "dice", append(args, "--timeout", "200ms")...)
+		cmd.Stderr = &errs
+		_, unwritten := cmd.StdinPipe()
+		_, unread := cmd.StdoutPipe()
+		if unwritten != nil || unread != nil {
+			t.Fatal(unwritten, unread)
+		}
+		if _ = cmd.Run(); cmd.ProcessState.ExitCode() != exitFailed || errs.String() != "dice: timed out after 200ms\n" {
+			t.Errorf("%v: %v: %s", args, cmd.ProcessState, &errs)
+		}
+	}
+}
