@@ -136,6 +136,40 @@ func TestLargeQuestionsAreExact(t *testing.T) {
 	}
 }
 
+// tower names a pool, then so many more that are each made of the last, which @ stands for.
+func tower(first, next string, levels int, result string) string {
+	source := "let a0 = " + first + "\n"
+	for i := range levels {
+		source += "let a" + strconv.Itoa(i+1) + " = " + strings.ReplaceAll(next, "@", "a"+strconv.Itoa(i)) + "\n"
+	}
+	return source + strings.ReplaceAll(result, "@", "a"+strconv.Itoa(levels))
+}
+
+func TestSharedPoolsAreNotSpelledOut(t *testing.T) {
+	const ten = "pool(@, @, @, @, @, @, @, @, @, @)"
+	recursion := func(next, last string) string {
+		return "def f(a, n) = if n > 0 { f(" + next + ", n - 1) } else { " + last + " }\nf(2d6, 70)"
+	}
+	for source, want := range map[string]string{
+		recursion("highest(pool(a, a), 2)", "a"):           "2 * highest(2d6)",
+		recursion("without(pool(a, a), a)", "a"):           "2d6",
+		recursion("unique(pool(a, a))", "pool(a, d4)"):     "unique(2d6) + d4",
+		tower("2d6", "highest("+ten+", 3)", 30, "@"):       "3 * highest(2d6)",
+		tower("2d6", ten, 3, "@"):                          "1000 * 2d6",
+		tower("keep(2d6, 6)", ten, 3, "size(pool(@, d4))"): "1000 * 2d6c6 + 1",
+		tower("keep(2d6, >6)", ten, 30, "@"):               "0",
+	} {
+		if got, want := spell(oddsOf(t, source)[0]), spell(oddsOf(t, want)[0]); got != want {
+			t.Errorf("%s\ngot %s, want %s", source, got, want)
+		}
+	}
+	for _, source := range []string{tower("2d6", ten, 9, "@"), tower("keep(2d6, 6)", ten, 9, "@"), recursion("keep(pool(a, a), 6)", "size(a)")} {
+		if _, err := compile(t, source).Odds(t.Context(), nil, never); err == nil || !strings.Contains(err.Error(), "this pool passes") {
+			t.Errorf("%s\ngot %v, want the limit on a pool", source, err)
+		}
+	}
+}
+
 func TestApproximateFigures(t *testing.T) {
 	for source, want := range map[string]struct {
 		text   string

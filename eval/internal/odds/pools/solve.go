@@ -15,7 +15,7 @@ func (s *Store) Ask(q Question) (*table.Table, error) {
 	if t, ok := s.asked[q]; ok {
 		return t, nil
 	}
-	if err := s.settle(); err != nil {
+	if err := s.Settle(); err != nil {
 		return nil, err
 	}
 	t, err := s.closedForm(q)
@@ -39,7 +39,7 @@ func (s *Store) Ask(q Question) (*table.Table, error) {
 // rest whatever is asked. So one Solve divided by another, of fewer questions,
 // is a conditional distribution. The only errors are the budget's.
 func (s *Store) Solve(questions []Question) (*Joint, error) {
-	if err := s.settle(); err != nil {
+	if err := s.Settle(); err != nil {
 		return nil, err
 	}
 	groups := independentGroups(questions)

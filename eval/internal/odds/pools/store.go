@@ -97,17 +97,36 @@ func (s *Store) Pairs(p, q *View) *View {
 	return s.derive(recipe{head: head{kind: kindPairs}}, p, q)
 }
 
-// Rewrite returns p with some of its parts replaced. It calls f on each place
-// in p from the top down: a result other than nil replaces that part, and
-// otherwise its operands are rewritten in turn.
+// Rewrite returns p with some of its parts replaced. It calls f on the parts of p
+// from the top down: a result other than nil replaces that part, and otherwise its
+// operands are rewritten in turn. A part that is shared may be offered only once,
+// since a view can spell out a tree of any size.
 func (s *Store) Rewrite(p *View, f func(*View) *View) *View {
+	const few = 32 // nodes, which cost less to walk than to remember
+	if p.nodes <= few {
+		return s.rewrite(p, f, nil)
+	}
+	return s.rewrite(p, f, map[*View]*View{})
+}
+
+// RewritePlaces is Rewrite that offers a part at each place where it occurs, so it is
+// for f to keep the walk short.
+func (s *Store) RewritePlaces(p *View, f func(*View) *View) *View { return s.rewrite(p, f, nil) }
+
+func (s *Store) rewrite(p *View, f func(*View) *View, done map[*View]*View) (result *View) {
+	if done != nil {
+		if s.owedWork += 100; done[p] != nil {
+			return done[p]
+		}
+		defer func() { done[p] = result }()
+	}
 	if replacement := f(p); replacement != nil {
 		return replacement
 	}
 	var few [4]*View
 	operands := few[:0]
 	for _, operand := range p.operands {
-		operands = append(operands, s.Rewrite(operand, f))
+		operands = append(operands, s.rewrite(operand, f, done))
 	}
 	if slices.Equal(operands, p.operands) {
 		return p
@@ -153,7 +172,7 @@ func (s *Store) intern(r recipe) *View {
 		}
 	}
 	faces := int64(len(r.from) + len(r.to))
-	s.owedWork += 100 + 5*faces
+	s.owedWork += 100 + 5*(faces+int64(len(r.operands)))
 	for _, v := range s.buckets[key] {
 		if val.Same(v.known, r.known) && slices.Equal(v.operands, r.operands) &&
 			slices.EqualFunc(v.from, r.from, val.Same) && slices.EqualFunc(v.to, r.to, val.Same) {
@@ -168,8 +187,8 @@ func (s *Store) intern(r recipe) *View {
 	return v
 }
 
-// settle pays for the views made since it was last called.
-func (s *Store) settle() error {
+// Settle pays for the views made and walked since it was last called.
+func (s *Store) Settle() error {
 	if err := s.budget.Hold(s.owedBytes); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ const tupleBytes = 176
 // Support returns, in order, every face that p can show, and perhaps some that
 // it cannot. The result must not be changed.
 func (s *Store) Support(p *View) ([]val.Value, error) {
-	if err := s.settle(); err != nil {
+	if err := s.Settle(); err != nil {
 		return nil, err
 	}
 	if p.support != nil || p.most == 0 {

@@ -25,7 +25,7 @@ func (p *Pools) Apply(k Knowledge, fn *rule.Func, args []val.Value, enough float
 		v, err := fn.Call(p.meter, args)
 		return outcome.Certain(v), err
 	}
-	if err := p.meter.Step(viewSteps); err != nil {
+	if err := p.pay(1); err != nil {
 		return outcome.Dist{}, err
 	}
 	if _, ok := measures[fn]; ok {
@@ -46,8 +46,9 @@ func (p *Pools) Apply(k Knowledge, fn *rule.Func, args []val.Value, enough float
 	case fn == rule.Pairs:
 		return certain(p.store.Pairs(p.asView(pool), p.asView(args[1]))), nil
 	case fn == rule.Union:
-		all, err := p.Union(args...)
-		return outcome.Certain(all), err
+		if all, err := p.Union(args...); err != nil || !p.mayBeTooLarge(all) {
+			return outcome.Certain(all), err
+		}
 	case fn == rule.Without:
 		entered, err := p.Union(pool)
 		if err != nil {

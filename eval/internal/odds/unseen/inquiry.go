@@ -207,5 +207,5 @@ func (p *Pools) Reveal(q *Inquiry, row int, v val.Value) (val.Value, error) {
 		}
 		return nil
 	})
-	return valueOf(revealed), p.meter.Step(4 * viewSteps)
+	return valueOf(revealed), p.pay(4)
 }

@@ -29,7 +29,7 @@ func (p *Pools) HasAnonymous(v val.Value) bool {
 // that like states get like names. If there are too few, the dice are seen instead.
 func (p *Pools) Name(k Knowledge, pool val.Value, inUse Names) (outcome.Dist, error) {
 	enough := true
-	named := p.store.Rewrite(p.view(pool), func(part *pools.View) *pools.View {
+	named := p.store.RewritePlaces(p.view(pool), func(part *pools.View) *pools.View {
 		if !part.HasAnonymous() || !enough {
 			return part
 		}
@@ -43,7 +43,7 @@ func (p *Pools) Name(k Knowledge, pool val.Value, inUse Names) (outcome.Dist, er
 	if !enough {
 		return p.See(k, pool)
 	}
-	return certain(named), p.meter.Step(2 * viewSteps)
+	return certain(named), p.pay(2)
 }
 
 // Unname takes the names off a pool, if nothing is known of its dice and they are not

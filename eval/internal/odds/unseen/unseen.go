@@ -43,6 +43,14 @@ func New(a *outcome.Algebra) *Pools {
 // viewSteps is the cost of making or finding a view.
 const viewSteps = 15
 
+// pay charges for making or finding so many views, and for what the store has run up.
+func (p *Pools) pay(views int) error {
+	if err := p.store.Settle(); err != nil {
+		return err
+	}
+	return p.meter.Step(viewSteps * int64(views))
+}
+
 // Is reports whether v is an unseen pool.
 func Is(v val.Value) bool {
 	_, ok := outcome.Number(outcome.ViewHandle, v)
@@ -212,7 +220,17 @@ func (p *Pools) unite(views ...*pools.View) (val.Value, error) {
 	if least, _ := all.Size(); least > p.meter.Limits.Dice {
 		return val.Value{}, p.meter.Limits.PoolTooLarge()
 	}
-	return valueOf(all), p.meter.Step(viewSteps * int64(len(views)))
+	return valueOf(all), p.pay(len(views))
+}
+
+// mayBeTooLarge reports whether only the dice can tell that a pool is within the limit.
+func (p *Pools) mayBeTooLarge(pool val.Value) bool {
+	view := p.view(pool)
+	if view == nil {
+		return false
+	}
+	_, most := view.Size()
+	return most > p.meter.Limits.Dice
 }
 
 // Draw returns so many dice of a pool, taken at random.
@@ -229,6 +247,6 @@ func (p *Pools) Draw(k Knowledge, count, pool val.Value) (outcome.Dist, error) {
 		if err != nil {
 			return outcome.Dist{}, err
 		}
-		return certain(p.store.Draw(n, deck)), p.meter.Step(viewSteps)
+		return certain(p.store.Draw(n, deck)), p.pay(1)
 	})
 }

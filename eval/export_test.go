@@ -1,0 +1,9 @@
+package eval
+
+import "github.com/dice/dice/eval/internal/rule"
+
+// Charged returns the units of work that r's last run was charged.
+func (r *Roller) Charged() int64 { return r.machine.Steps() * rule.StepUnits }
+
+// HasFigures reports whether a roll of p may also spend the work limit of odds.
+func (p *Program) HasFigures() bool { return p.code.HasFigures }
