@@ -19,7 +19,7 @@ const karatsuba = 40
 func capped(units float64) int64 { return int64(min(units, 1<<56)) }
 
 // Size returns the size of x.
-func Size(x *big.Int) int64 { return Words(len(x.Bits()) * bits.UintSize) }
+func Size(x *big.Int) int64 { return Words(len(x.Bits())*bits.UintSize - 1) }
 
 // Call is the work around a call to math/big that the prices below leave out:
 // finding its operands, and a place for its result.

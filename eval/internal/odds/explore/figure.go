@@ -148,7 +148,7 @@ func Estimate(x *ir.Figure, samples *table.Table) (val.Value, error) {
 
 const (
 	finestPrecision = 1000 // where refine gives up, short of the smallest float
-	curiousWork     = 1 << 25
+	curiousWork     = 1 << 23
 )
 
 // refine follows more and more of an unbounded figure. What is left out may be unlikely

@@ -24,7 +24,7 @@ func (r *run) solveAlone(s *flow.Summary, key []val.Value) (effect, error) {
 			return effect{}, err
 		}
 		if n.lawless = law == nil; law != nil {
-			odds, err := r.OfLaw(law)
+			odds, err := r.OfLaw(law, 0)
 			return effect{odds: odds}, err
 		}
 	}

@@ -101,7 +101,7 @@ func (r *run) execute(pc int, m *move) (err error) {
 		return err
 	}
 	for _, slot := range in.Shared {
-		if _, handle := r.slots[slot].Handle(); handle {
+		if _, handle := r.slots[slot].Handle(); handle && !r.looksCertain(in, slot) {
 			if *m, err = r.expose(pc, slot); m.kind != goOn || err != nil {
 				return err
 			}
@@ -164,12 +164,23 @@ func (r *run) give(x *flow.Expr) (outcome.Dist, error) {
 	return r.eachView(d, func(v val.Value) (outcome.Dist, error) { return r.pools.Release(r.known, v, r.borrowed), nil })
 }
 
+// looksCertain reports whether a slot holds a draw that is all past what an instruction tells apart.
+func (r *run) looksCertain(in *flow.Instr, slot int) bool {
+	d := r.Open(r.slots[slot])
+	if !d.HasLaw() {
+		return false
+	}
+	seen := d.Bounds().Within(in.Reads(slot).Window())
+	return seen.Low == seen.High
+}
+
 // expose makes a slot fit to be read more than once: a draw is made, and anonymous dice
 // are named.
 func (r *run) expose(pc, slot int) (move, error) {
 	v := r.slots[slot]
 	if outcome.IsDraw(v) {
-		return move{kind: forkStore, pc: pc, odds: r.Open(v), slot: slot}, nil
+		d, err := r.Reveal(r.Open(v), r.graph.Code[pc].Reads(slot).Window())
+		return move{kind: forkStore, pc: pc, odds: d, slot: slot}, err
 	}
 	if !r.pools.HasAnonymous(v) {
 		return move{}, nil
@@ -214,7 +225,8 @@ func (r *run) waits(in *flow.Instr, d outcome.Dist, store flow.Store) bool {
 	if d.OnlyMoments() || r.collects(store.Slot) {
 		return true
 	}
-	return !store.Eager && r.canWait(d) && (r.isFree(in) || int64(r.waiting[in]) < d.Breadth())
+	eager := store.Eager && (store.Endless || !d.HasLaw()) // a law need not be revealed in full
+	return !eager && r.canWait(d) && (r.isFree(in) || int64(r.waiting[in]) < d.Breadth())
 }
 
 // isFree reports whether no other state can come to an instruction.

@@ -111,6 +111,15 @@ type Store struct {
 	Carried, Endless bool
 }
 
+// Reads returns what the instruction itself demands of a slot, or All if it has no expression
+// that reads it.
+func (in *Instr) Reads(slot int) *Demand {
+	if in.X == nil || in.Op == Show {
+		return All
+	}
+	return orAll(DemandOn(needsOf(in.X.Uses), slot))
+}
+
 // A Loop is the instructions from Start up to End.
 type Loop struct {
 	At         *ir.Loop

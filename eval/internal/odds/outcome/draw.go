@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/dice/dice/eval/internal/odds/interval"
+	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
 )
@@ -132,4 +134,58 @@ func (a *Algebra) Forget(d Dist) (Dist, error) {
 		return d, err
 	}
 	return Chance(val.Value{}, mass, den), nil
+}
+
+// Reveal makes a draw as far as a reader must see it, who tells apart only the numbers in a
+// window. If it has no bound past an end of that, all those outcomes stay one draw. So one
+// test of an exploding die does not cost the next reader its law.
+func (a *Algebra) Reveal(d Dist, window interval.Interval) (Dist, error) {
+	if !d.HasLaw() {
+		return d, nil
+	}
+	whole := d.Bounds()
+	if whole.Low > -interval.Inf {
+		window.Low = -interval.Inf
+	}
+	if whole.High < interval.Inf {
+		window.High = interval.Inf
+	}
+	settled, err := a.Settle(d, window)
+	if err != nil || settled.Tail().Kind != None {
+		return d, err
+	}
+	var revealed Dist
+	ok, err := a.Try(func() (err error) {
+		revealed, err = a.Map(settled, func(v val.Value) (val.Value, error) {
+			switch interval.Of(v) {
+			case interval.New(window.High, window.High):
+				return a.beyond(d, 1, window.High)
+			case interval.New(window.Low, window.Low):
+				return a.beyond(d, -1, window.Low)
+			}
+			return v, nil
+		})
+		return err
+	})
+	if !ok {
+		return d, err
+	}
+	return revealed, nil
+}
+
+// beyond returns a draw from d, given that it has reached a whole number in some direction.
+func (a *Algebra) beyond(d Dist, direction int64, end float64) (val.Value, error) {
+	sign, low := val.Int(direction), float64(direction)*end
+	law, err := d.r.tail.law.Times(sign).AtLeast(a.Budget, val.Int(int64(low)))
+	if err == nil {
+		d, err = a.OfLaw(law, low)
+	}
+	if err == nil {
+		d, err = a.Operate(rule.Mul, d, Certain(sign))
+	}
+	if err == nil {
+		d, _, err = a.Defer(d)
+	}
+	handle, _ := d.Value()
+	return handle, err
 }

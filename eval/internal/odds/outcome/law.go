@@ -16,8 +16,8 @@ import (
 // A distribution that has no end of outcomes lists the likely ones, and may know its whole
 // law besides. The law is asked only what the list cannot answer exactly.
 
-// OfLaw returns the distribution of a law that never falls, and is never negative.
-func (a *Algebra) OfLaw(law *phase.Law) (Dist, error) {
+// OfLaw returns the distribution of a law that never falls, and is at least low.
+func (a *Algebra) OfLaw(law *phase.Law, low float64) (Dist, error) {
 	t, err := law.List(a.Budget, a.Rounding.Precision, a.Rounding.loopBits(), func(nodes []solve.Node, ends []int32) (solve.Vector, error) {
 		return a.Visits(false, nodes, ends)
 	})
@@ -26,7 +26,7 @@ func (a *Algebra) OfLaw(law *phase.Law) (Dist, error) {
 	}
 	d := Listed(t)
 	if d.r.tail.Kind != None && !d.Stopped() {
-		anywhere := interval.New(0, interval.Inf) // since weights may be rounded
+		anywhere := interval.New(low, interval.Inf) // since weights may be rounded
 		d.r.tail = Tail{Numbers, anywhere, anywhere, law}
 	}
 	return d, nil

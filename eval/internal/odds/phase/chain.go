@@ -140,6 +140,9 @@ func (c *chain) extend(b *work.Budget, states []State, factor val.Value, then in
 // chain walks through each draw of each term in turn, and then through the sum of the
 // finite ones. Its gains are not negative if l rises.
 func (l *Law) chain(b *work.Budget) (chain, error) {
+	if l == nil {
+		return chain{}, work.ErrMemory
+	}
 	c := chain{offset: l.offset}
 	var finite []table.Term
 	for _, t := range l.terms {

@@ -59,15 +59,11 @@ func (c chain) ordered(b *work.Budget) (states []State, order []int32, _ error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	idles := func(from int32, i int) bool {
-		s := c.states[from]
-		return s.Next[i] != End && class[s.Next[i]] == class[from] && s.Gains[i].IsZero()
-	}
 	entered, cycles := make([]bool, len(c.states)), make([]bool, len(c.states))
 	entered[0] = true
 	for from, s := range c.states {
 		for i, next := range s.Next {
-			if idles(int32(from), i) {
+			if next != End && class[next] == class[from] && s.Gains[i].IsZero() {
 				cycles[from] = true
 			} else if next != End {
 				entered[next] = true
@@ -80,7 +76,7 @@ func (c chain) ordered(b *work.Budget) (states []State, order []int32, _ error) 
 			order = append(order, from)
 		}
 		if entered[from] && cycles[from] {
-			if states[from], err = c.waysOut(b, from, idles); err != nil {
+			if states[from], err = c.waysOut(b, from, class); err != nil {
 				return nil, nil, err
 			}
 		}
@@ -89,30 +85,9 @@ func (c chain) ordered(b *work.Budget) (states []State, order []int32, _ error) 
 	return states, order, nil
 }
 
-// waysOut returns a state whose steps are the first from a state that do not idle.
-func (c chain) waysOut(b *work.Budget, first int32, idles func(from int32, step int) bool) (out State, _ error) {
-	var d derivation // of states, and of steps out: a target and a gain
-	d.state(number(first))
-	var nodes []solve.Node
-	var ends []int32
-	_, err := d.all(b, math.MaxInt32, func(key []val.Value) (s State) {
-		if at := stateOf(key[0]); len(key) > 1 {
-			ends, out.Next, out.Gains = append(ends, int32(len(nodes))), append(out.Next, at), append(out.Gains, key[1])
-		} else {
-			s.Node = retargeted(c.states[at].Node)
-			for i, next := range c.states[at].Next {
-				if idles(at, i) {
-					s.Next[i] = d.state(number(next))
-				} else {
-					s.Next[i] = d.state(number(next), c.states[at].Gains[i])
-				}
-			}
-		}
-		nodes = append(nodes, s.Node)
-		return s
+// waysOut returns a state whose steps are the first from a state to gain anything or leave its class.
+func (c chain) waysOut(b *work.Budget, first int32, class []int32) (State, error) {
+	return c.until(b, first, val.Value{}, math.MaxInt32, exactly(b), func(next int32, gain val.Value) (int32, val.Value, bool) {
+		return next, gain, next == End || class[next] != class[first] || !gain.IsZero()
 	})
-	if err == nil {
-		out.Weights, out.Den, err = solve.Visits(b, nodes, ends)
-	}
-	return out, err
 }

@@ -215,8 +215,8 @@ func TestSameEverywhere(t *testing.T) {
 		spent int64
 		hash  uint64
 	}{
-		{duel(12), 745904, 0xfc0e6b3126b8d373},
-		{lattice(12), 2168927, 0x7c3cef4685187c8d},
+		{duel(12), 745764, 0xfc0e6b3126b8d373},
+		{lattice(12), 2168551, 0x7c3cef4685187c8d},
 	} {
 		b := work.New(t.Context(), math.MaxInt64, math.MaxInt64, 1, nil)
 		_, _, err := Visits(b, test.nodes, absorbing(test.nodes))
