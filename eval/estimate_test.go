@@ -87,6 +87,7 @@ func TestAMeanThatRareValuesCouldMakeIsNotSettled(t *testing.T) {
 		"wide + 10^400":                       true,
 		"wide * 10^400":                       true,
 		"d(10^20) % 7":                        true,
+		"d6! * wide / 10^50":                  true,
 		"d6! * wide":                          true,
 		"if d(10^20) > 10^19 { 1 } else {0}":  true,
 		"if d(10^20) > 1 { 3 } else { 4 }":    true,

@@ -55,7 +55,8 @@ const (
 	// matters once the margin is over this share of the figure.
 	fewRolls, roughShare = 10, 0.05
 
-	// A guess at how far a number can go counts once it is this many times the usual.
+	// A guess at how far a number can go counts once it is this large, and this many times
+	// the usual size.
 	farGuess = 1e9
 )
 
@@ -88,8 +89,12 @@ func SampleOf(b *work.Budget, rolls Outcomes, prior Prior) (s Sample, err error)
 	usual := new(big.Float).Abs(mean)
 	usual.Add(usual, sd)
 	reach, n := prior.reach(mean), first.rolls
+	outOfSight := quotient(reach, usual) > n // a value too rare to come up could outweigh all that did
+	if !prior.Bounded {
+		outOfSight = sd.Sign() == 0 || quotient(reach, usual) > farGuess && reach.Cmp(big.NewFloat(farGuess)) > 0
+	}
 	switch {
-	case !prior.Bounded && (sd.Sign() == 0 || quotient(reach, usual) > farGuess), prior.Bounded && quotient(reach, usual) > n:
+	case outOfSight:
 	case sd.Sign() == 0: // what never came in n rolls has a chance under 3/n
 		s.Mean.Margin, s.Variance.Margin = multiple(reach, 3/n), multiple(new(big.Float).Mul(reach, reach), 3/n)
 	default:

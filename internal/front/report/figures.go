@@ -70,6 +70,7 @@ type figures struct {
 }
 
 func (l layout) figures(s *series) figures {
+	check(l.ctx.Err()) // thousands of short series would never use up their credit
 	st := l.statistics(s)
 	f := figures{mean: l.meanCell(s), min: l.valueCell(s, st.min), max: l.landmark(s, "≥", st.max)}
 	f.sd.Text = doubt(st.wholeMoments) + decimalText(squareRoot(st.variance, l.digits()), l.digits())
