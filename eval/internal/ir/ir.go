@@ -246,6 +246,12 @@ type Loop struct {
 // IsWhile reports whether l is a while, which need not end, rather than a for.
 func (l *Loop) IsWhile() bool { return l.Tail == nil }
 
+// IsEndless reports whether l is a while true.
+func (l *Loop) IsEndless() bool {
+	always, ok := l.Cond.(*Const)
+	return ok && always.Value == val.Bool(true)
+}
+
 // A Break leaves the innermost Loop.
 type Break struct{ At }
 

@@ -12,6 +12,11 @@ import (
 // program's variables.
 func (f *Facts) Of(x ir.Expr) Fact { return f.find(x).Fact }
 
+// AllNumeric reports whether every term of a sum is a number or a boolean.
+func (f *Facts) AllNumeric(terms []ir.Summand) bool {
+	return !slices.ContainsFunc(terms, func(t ir.Summand) bool { return !f.Of(t.X).Is(Numeric) })
+}
+
 // Safe reports whether all that x does itself is to make a value of its operands,
 // which cannot fail.
 func (f *Facts) Safe(x ir.Expr) bool { return f.find(x).safe }

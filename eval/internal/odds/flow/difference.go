@@ -42,23 +42,16 @@ func findGroups(funcs []*ir.Func, f *facts.Facts) groups {
 // opposed returns the two variables with no bound that a fold starts by subtracting or
 // comparing, if there are just two, and they run away in the same direction.
 func opposed(x *ir.Fold, f *facts.Facts) (a, b *ir.Read) {
-	n := 0
-	for n < len(x.Steps) && isSum(x.Steps[n:n+1]) {
-		n++
-	}
-	terms := summands(nil, &ir.Fold{First: x.First, Steps: x.Steps[:n]}, false)
-	if n < len(x.Steps) && x.Steps[n].Op.IsComparison() {
-		terms = summands(terms, x.Steps[n].X, true)
-	}
-	if !slices.ContainsFunc(terms, func(t summand) bool { return ir.VariableOf(t.x) != nil }) || !allNumeric(terms, f) {
+	terms := x.Balance()
+	if !slices.ContainsFunc(terms, func(t ir.Summand) bool { return ir.VariableOf(t.X) != nil }) || !f.AllNumeric(terms) {
 		return nil, nil
 	}
-	terms = slices.DeleteFunc(terms, func(t summand) bool { return f.Of(t.x).Bounds().IsBounded() })
-	if len(terms) != 2 || terms[0].negative == terms[1].negative {
+	terms = slices.DeleteFunc(terms, func(t ir.Summand) bool { return f.Of(t.X).Bounds().IsBounded() })
+	if len(terms) != 2 || terms[0].Negative == terms[1].Negative {
 		return nil, nil
 	}
-	a, _ = terms[0].x.(*ir.Read)
-	b, _ = terms[1].x.(*ir.Read)
+	a, _ = terms[0].X.(*ir.Read)
+	b, _ = terms[1].X.(*ir.Read)
 	if a == nil || b == nil || a.Var == b.Var || !f.Of(a).Is(facts.Whole) || !f.Of(b).Is(facts.Whole) || f.Of(a).Range.Sub(f.Of(b).Range) != interval.Every {
 		return nil, nil
 	}

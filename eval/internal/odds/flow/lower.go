@@ -135,7 +135,7 @@ func (b *builder) loopStmt(s *ir.Loop) {
 		b.while, b.Unbounded = l, true
 	}
 	b.breaks = nil
-	if always, ok := s.Cond.(*ir.Const); !ok || always.Value != val.Bool(true) { // which is no way out
+	if !s.IsEndless() {
 		b.breaks = []int{b.emit(Instr{Op: Branch, At: s.Cond}, s.Cond)}
 	}
 	b.stmts(s.Head)

@@ -10,16 +10,17 @@ import (
 )
 
 // rewriteBodies puts each list of statements through a change, which returns nil to leave
-// it alone. If there is any, the facts are brought up to date.
-func (n *normaliser) rewriteBodies(change func([]ir.Stmt) []ir.Stmt) (changed bool, _ error) {
+// it alone. A def's comes with its parameters. If there is any, the facts are brought up to date.
+func (n *normaliser) rewriteBodies(change func(body []ir.Stmt, params []*ir.Var) []ir.Stmt) (changed bool, _ error) {
 	n.bindings = map[*ir.Var]int{}
 	var bodies []*[]ir.Stmt
+	params := map[*[]ir.Stmt][]*ir.Var{}
 	ir.Reach(n.Main, func(node ir.Node) {
 		n.work += nodeWork / 4
 		ir.Binds(node, func(v *ir.Var) { n.bindings[v]++ })
 		switch node := node.(type) {
 		case *ir.Func:
-			bodies = append(bodies, &node.Body)
+			bodies, params[&node.Body] = append(bodies, &node.Body), node.Params
 		case *ir.Block:
 			bodies = append(bodies, &node.Body)
 		case *ir.Loop:
@@ -32,7 +33,7 @@ func (n *normaliser) rewriteBodies(change func([]ir.Stmt) []ir.Stmt) (changed bo
 		}
 	})
 	for _, body := range slices.Backward(bodies) { // inner ones first, since a change copies them
-		if after := change(*body); after != nil {
+		if after := change(*body, params[body]); after != nil {
 			*body, changed = after, true
 		}
 		if err := n.pay(); err != nil {
@@ -116,4 +117,18 @@ func then(at ir.At, x ir.Expr, steps []ir.Step) ir.Expr {
 		return x
 	}
 	return &ir.Fold{At: at, First: x, Steps: steps}
+}
+
+func size(n ir.Node) (nodes int) {
+	ir.Walk(n, func(ir.Node) { nodes++ })
+	return nodes
+}
+
+func reads(n ir.Node, v *ir.Var) (times int) {
+	ir.Walk(n, func(n ir.Node) {
+		if read, ok := n.(*ir.Read); ok && read.Var == v {
+			times++
+		}
+	})
+	return times
 }

@@ -17,7 +17,7 @@ import (
 //
 // The running results are functions of the scores, so they never have more states.
 func (n *normaliser) gatherEarly() error {
-	_, err := n.rewriteBodies(func(body []ir.Stmt) []ir.Stmt {
+	_, err := n.rewriteBodies(func(body []ir.Stmt, _ []*ir.Var) []ir.Stmt {
 		g := gatherer{normaliser: n, scores: map[*ir.Var]bool{}, updates: map[*ir.Var][]ir.Stmt{}}
 		return g.rewrite(body)
 	})

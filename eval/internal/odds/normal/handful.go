@@ -20,7 +20,7 @@ import (
 // Call an expression additive if it is the sum, or the union, of what it would be for each
 // die of the first handful alone.
 func (n *normaliser) rollOneByOne() error {
-	_, err := n.rewriteBodies(func(body []ir.Stmt) (changed []ir.Stmt) {
+	_, err := n.rewriteBodies(func(body []ir.Stmt, _ []*ir.Var) (changed []ir.Stmt) {
 		for i := 0; i < len(body); i++ {
 			if rest := n.volleyAt(body[i:]); rest != nil {
 				body = slices.Concat(body[:i], rest)

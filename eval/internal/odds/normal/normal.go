@@ -66,9 +66,13 @@ var passes = []func(*normaliser) error{
 	(*normaliser).rollOneByOne,
 	// Rolls that are only gathered are gathered as they are made.
 	(*normaliser).gatherEarly,
+	// Two rolls that are only set against each other are their margin.
+	(*normaliser).nameMargins,
 	// A recursion that has nothing left to do but add is a loop.
 	(*normaliser).loopTailCalls,
 	(*normaliser).infer,
+	// A loop that only ever returns its count has one way out.
+	(*normaliser).joinExits,
 }
 
 const (

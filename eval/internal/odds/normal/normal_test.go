@@ -40,8 +40,10 @@ var forms = []struct{ name, source, want string }{
 	},
 	{
 		"what is added to it is summed", "def f = if d6 < 6 { 1 } else { 6 + f }; f",
-		"def f() { $1 = 0 while true { if 1d6 < 6 { return $1 + 1 } else { $1 = $1 + 6 again } } } show f()",
+		"def f() { $1 = 0 while true { if 1d6 < 6 { $1 = $1 + 1 break } else { $1 = $1 + 6 again } } return $1 } show f()",
 	},
+	{"rivals are their margin", "let a = d6; let b = d8; a > b + 1 or b == a", "a = 1d6 b = 1d8 $1 = a - b show $1 > (0 + 1) or 0 == $1"},
+	{"unless one is read alone", "let a = d6; let b = d8; a > b or b == a or a == 1", "a = 1d6 b = 1d8 show a > b or b == a or a == 1"},
 	{
 		"an argument waits for those that read its parameter", "def f(a, b) = if d2 == 1 { a } else { f(b, a) }; f(1, 2)",
 		"def f(a, b) { while true { if 1d2 == 1 { return a } else { $1 = b b = a a = $1 again } } } show f(1, 2)",

@@ -12,7 +12,7 @@ import (
 // hand has turn. The demand on a pool can then shrink from turn to turn, and the faces
 // that no later turn asks for are all alike.
 func (n *normaliser) unroll() error {
-	changed, err := n.rewriteBodies(func(body []ir.Stmt) (changed []ir.Stmt) {
+	changed, err := n.rewriteBodies(func(body []ir.Stmt, _ []*ir.Var) (changed []ir.Stmt) {
 		for i := len(body) - 1; i > 0; i-- {
 			if turns := n.turnsOf(body[i-1], body[i]); turns != nil {
 				body = slices.Concat(body[:i-1], turns, body[i+1:])
