@@ -38,7 +38,8 @@ func (j *job) inParallel(g *flow.Graph) []explore.Shown {
 		}
 		all.Go(func() {
 			shown, end, err := explore.New(ctx, config).Results(g)
-			if found[w] = shown; err != nil || end.Stopped() || slices.ContainsFunc(shown, isInexact) {
+			found[w] = shown
+			if err != nil || end.Stopped() || slices.ContainsFunc(shown, isInexact) {
 				giveUp()
 			}
 		})
@@ -69,7 +70,8 @@ func (j *job) mostAtOnce(g *flow.Graph) (n int) {
 		if _, isFigure := show.X.(*ir.Figure); in.X.Unbounded && !isFigure && !j.shown[show.Label].IsFinite() {
 			return 1 // since it is likely to be truncated
 		}
-		if n++; in.Loop != nil {
+		n++
+		if in.Loop != nil {
 			n += j.Budget.Workers()
 		}
 	}

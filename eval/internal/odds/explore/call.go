@@ -25,7 +25,8 @@ func (e *Explorer) call(f *frame, x *flow.Expr, node *ir.Call) (outcome.Dist, er
 	args := room(new([4]outcome.Dist), x)
 	stop, err := e.evalOperands(f, x, args)
 	for i := 0; i < len(args) && err == nil && !stop.Stopped(); i++ {
-		if args[i], err = e.argument(f, x.Callee, i, args[i]); args[i].Stopped() {
+		args[i], err = e.argument(f, x.Callee, i, args[i])
+		if args[i].Stopped() {
 			stop = args[i]
 		}
 	}

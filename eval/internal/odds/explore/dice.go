@@ -73,7 +73,8 @@ func (th *throw) roll(count outcome.Dist, operands []val.Value) (d outcome.Dist)
 	case th.x.Demand == nil && th.alwaysEnds():
 		return th.check(th.Forget(counts))
 	}
-	if th.compound(); th.node.Clamps != nil {
+	th.compound()
+	if th.node.Clamps != nil {
 		th.mapDie(func(face val.Value) (val.Value, error) { return th.node.Clamp(th.Meter, &th.setting, face) })
 	}
 	if term := th.x.Term; th.node.Cuts == nil && (term.Scores != nil || term.Total != nil && th.isNumeric()) {
@@ -144,7 +145,8 @@ func (th *throw) drawFaces() {
 }
 
 func (th *throw) setFaces(d outcome.Dist, err error) {
-	if th.fail(err); !th.failed() {
+	th.fail(err)
+	if !th.failed() {
 		th.faces, th.explosion = th.check(th.Die(d, th.node.Lone)), nil
 	}
 }
@@ -196,7 +198,8 @@ func (th *throw) reroll() {
 		th.fail(th.node.Rerolls[0].Error(rule.ErrEndlessReroll))
 	case th.node.Once:
 		once, err := th.Otherwise(stands, again.Den(), die)
-		if th.fail(err); err == nil {
+		th.fail(err)
+		if err == nil {
 			th.setFaces(outcome.Listed(once), nil)
 		}
 	default:

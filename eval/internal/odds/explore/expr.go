@@ -181,7 +181,8 @@ func (e *Explorer) logic(f *frame, x *flow.Expr, node *ir.Logic) (outcome.Dist, 
 // after it is on a path that was followed, and it is returned as stop.
 func (e *Explorer) evalOperands(f *frame, x *flow.Expr, dists []outcome.Dist) (stop outcome.Dist, err error) {
 	for i, operand := range x.Operands {
-		if dists[i], err = e.eval(f, operand); err != nil || dists[i].Stopped() {
+		dists[i], err = e.eval(f, operand)
+		if err != nil || dists[i].Stopped() {
 			return dists[i], err
 		}
 	}

@@ -56,7 +56,8 @@ func (e *Explorer) Figure(at ir.At, values map[*ir.Var]val.Value) (_ val.Value, 
 	}
 	f := frame{slots: make([]val.Value, 1+slices.Max(append([]int{0}, x.Captures...)))}
 	for i, v := range x.Callee.Captured {
-		if f.slots[x.Captures[i]], ok = values[v]; !ok {
+		f.slots[x.Captures[i]], ok = values[v]
+		if !ok {
 			return val.Value{}, false, nil
 		}
 	}

@@ -186,7 +186,8 @@ func (e *Explorer) rollRuns(runs []val.Run, roll func(face val.Value) (outcome.D
 		if err != nil || d.Stopped() {
 			return d, err
 		}
-		if terms[i], err = e.term(run.Count, d, false); err != nil {
+		terms[i], err = e.term(run.Count, d, false)
+		if err != nil {
 			return d, err
 		}
 	}

@@ -23,7 +23,8 @@ func (r *run) solveAlone(s *flow.Summary, key []val.Value) (effect, error) {
 		if err != nil && !isOverLimit(err) {
 			return effect{}, err
 		}
-		if n.lawless = law == nil; law != nil {
+		n.lawless = law == nil
+		if law != nil {
 			odds, err := r.OfLaw(law, 0)
 			return effect{odds: odds}, err
 		}

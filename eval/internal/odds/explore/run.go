@@ -264,7 +264,8 @@ func (r *run) branchOut(node, pc int, m *move) error {
 		for i, need := range in.Needs {
 			r.slots[need.Slot] = saved[i]
 		}
-		if next[i], err = r.branch(m, v); err != nil || r.isBlocked() {
+		next[i], err = r.branch(m, v)
+		if err != nil || r.isBlocked() {
 			return r.placedAt(in, err)
 		}
 		if landing != nil {

@@ -173,7 +173,8 @@ func (r *run) findTrap() error {
 	class := make([]int32, len(r.nodes))
 	for node := range r.nodes {
 		i, added := classes.add(r.control(node))
-		if class[node] = int32(i); added {
+		class[node] = int32(i)
+		if added {
 			first = append(first, node)
 		}
 	}

@@ -118,7 +118,8 @@ func (r *run) evalShown(in *flow.Instr) (finding, error) {
 	}
 	var found finding
 	err = r.Shortening(d, func(d outcome.Dist) (err error) {
-		if found.table, err = r.Table(d); err == nil {
+		found.table, err = r.Table(d)
+		if err == nil {
 			err = r.KeepTable(found.table)
 		}
 		return err
@@ -138,7 +139,8 @@ func (r *run) report(visits []big.Int, den *big.Int) error {
 	mixtures := make([]*mixture, len(r.results.shown))
 	for i, o := range r.observed {
 		m := cmp.Or(mixtures[o.result], new(mixture))
-		if mixtures[o.result] = m; visits[i].Sign() != 0 {
+		mixtures[o.result] = m
+		if visits[i].Sign() != 0 {
 			m.parts, m.weights = append(m.parts, o.finding), append(m.weights, visits[i])
 		}
 	}

@@ -83,7 +83,8 @@ func (r *run) busiest() (most *flow.Instr) {
 	counts, best := make([]int, len(r.graph.Code)), 0
 	for node := range r.nodes {
 		if pc := r.states.row(node)[0]; pc < entry {
-			if counts[pc]++; counts[pc] > best {
+			counts[pc]++
+			if counts[pc] > best {
 				most, best = &r.graph.Code[pc], counts[pc]
 			}
 		}

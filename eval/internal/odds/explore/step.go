@@ -102,7 +102,8 @@ func (r *run) execute(pc int, m *move) (err error) {
 	}
 	for _, slot := range in.Shared {
 		if _, handle := r.slots[slot].Handle(); handle && !r.looksCertain(in, slot) {
-			if *m, err = r.expose(pc, slot); m.kind != goOn || err != nil {
+			*m, err = r.expose(pc, slot)
+			if m.kind != goOn || err != nil {
 				return err
 			}
 		}

@@ -101,7 +101,8 @@ func (r *run) summary(pc int) (move, error) {
 	case s.Only == nil:
 		return move{kind: forkLeave, pc: pc, odds: found.odds, exits: found.exits}, nil
 	case s.Only.Adds:
-		if found.odds, err = r.Operate(rule.Add, r.Open(r.slots[s.Only.Slot]), found.odds); err != nil {
+		found.odds, err = r.Operate(rule.Add, r.Open(r.slots[s.Only.Slot]), found.odds)
+		if err != nil {
 			return inPlace, err
 		}
 	}

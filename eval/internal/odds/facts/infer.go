@@ -88,7 +88,8 @@ func (p *pass) assign(v *ir.Var, f Fact) {
 		p.vars[v] = old
 	}
 	joined := old.Join(f)
-	if p.work += nodeWork * int64(len(joined.Members)); joined.equal(old.Fact) {
+	p.work += nodeWork * int64(len(joined.Members))
+	if joined.equal(old.Fact) {
 		return
 	}
 	if old.grewIn != p.pass {

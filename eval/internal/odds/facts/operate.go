@@ -51,7 +51,8 @@ func arithmetic(op rule.Op, a, b Fact) (_ Fact, safe bool) {
 		f.Range = y.Hull(interval.Point(0))
 		return f, !y.Has(0)
 	default:
-		if f.Range = interval.Every; x.Low >= 0 {
+		f.Range = interval.Every
+		if x.Low >= 0 {
 			f.Range = counts
 		}
 		if y.Low < 0 {

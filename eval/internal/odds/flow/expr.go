@@ -12,7 +12,8 @@ import (
 // the variables.
 func (b *builder) expr(node ir.Expr, d *Demand) *Expr {
 	x := &Expr{ID: b.newID(), Node: node, Demand: fit(d, b.Facts.Of(node)), Deals: b.deals[node], Cost: 1}
-	if b.spend(exprWork, exprBytes); b.err != nil {
+	b.spend(exprWork, exprBytes)
+	if b.err != nil {
 		return x
 	}
 	if d == nil && b.discard(x) {

@@ -28,7 +28,8 @@ func (b *builder) build(body []ir.Stmt) {
 	b.stmts(body)
 	b.emit(Instr{Op: Return, At: b.Node}, &ir.Const{At: b.Node.Pos(), Value: val.Value{}})
 	b.deals = findDeals(b.Graph, b.sources)
-	if b.analyse(); b.err == nil {
+	b.analyse()
+	if b.err == nil {
 		b.annotate()
 	}
 }
@@ -109,7 +110,8 @@ func (b *builder) ifStmt(s *ir.If) {
 	var ends []int
 	for i, arm := range s.Arms {
 		branch := b.emit(Instr{Op: Branch, At: arm.Cond}, arm.Cond)
-		if b.arm(s, arm.Body); i < len(s.Arms)-1 || s.Else != nil {
+		b.arm(s, arm.Body)
+		if i < len(s.Arms)-1 || s.Else != nil {
 			ends = append(ends, b.emit(Instr{Op: Jump, At: s}, nil))
 		}
 		b.land(branch)

@@ -87,7 +87,8 @@ func (b *builder) survey(s *Summary) (found survey) {
 }
 
 func (b *builder) surveyStore(s *Summary, store Store, found *survey) {
-	if s.Writes.add(store.Slot); store.Adds {
+	s.Writes.add(store.Slot)
+	if store.Adds {
 		found.added.add(store.Slot)
 	} else {
 		found.touched.add(store.Slot)
@@ -148,7 +149,8 @@ func (b *builder) describeExits(s *Summary, exits []int) {
 	for _, exit := range exits {
 		b.spend(needWork*int64(len(b.Code[exit].Needs)), 0)
 		for _, need := range b.Code[exit].Needs {
-			if s.Outlives.add(need.Slot); s.Writes.Has(need.Slot) {
+			s.Outlives.add(need.Slot)
+			if s.Writes.Has(need.Slot) {
 				outputs = append(outputs, need.Slot)
 			}
 		}

@@ -27,7 +27,8 @@ func (b *builder) dice(x *Expr, d *ir.Dice, total *ir.Total) {
 
 func (b *builder) group(x *Expr, g *ir.Group, total *ir.Total) {
 	x.Node, x.Term = g, &Term{Total: total}
-	if b.tail(x, &g.Tail, b.Facts.Faces(g.Items)); x.Term.Face.Is(Reward) {
+	b.tail(x, &g.Tail, b.Facts.Faces(g.Items))
+	if x.Term.Face.Is(Reward) {
 		x.Term.Face = All
 	}
 	b.termOperands(x, g.Operands(), g.Items, x.Term.Face)

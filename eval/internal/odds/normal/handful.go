@@ -101,7 +101,8 @@ func (v *volley) readers(body []ir.Stmt) (stmts []ir.Stmt) {
 		}
 		stmts = append(stmts, rewritten)
 	}
-	if v.broken = v.broken || slices.Equal(stmts, body); apart || v.broken {
+	v.broken = v.broken || slices.Equal(stmts, body)
+	if apart || v.broken {
 		return stmts
 	}
 	return append(v.roll(), stmts...)

@@ -23,7 +23,8 @@ func (n *normaliser) nameMargins() error {
 		// meet is called for each variable as it gets its value, before statement i.
 		meet := func(b *ir.Var, i int) {
 			a := rivals[b]
-			if set[b] = n.bindings[b] == 1 && !b.Global; set[a] && set[b] && i < len(body) {
+			set[b] = n.bindings[b] == 1 && !b.Global
+			if set[a] && set[b] && i < len(body) {
 				n.work += nodeWork * int64(size(&ir.If{Else: body[i:]}))
 				changed = slices.Concat(body[:i], byMargin(a, b, body[i:]))
 				body = changed
@@ -53,7 +54,8 @@ func (n *normaliser) findRivals() map[*ir.Var]*ir.Var {
 				against[a], against[b] = b.Var, a.Var
 			}
 		case *ir.Read: // which comes after the folds around it
-			if times[node.Var]++; times[node.Var] == 1 {
+			times[node.Var]++
+			if times[node.Var] == 1 {
 				rivals[node.Var] = against[node]
 			} else if rivals[node.Var] != against[node] {
 				rivals[node.Var] = nil
@@ -72,7 +74,8 @@ func (n *normaliser) findRivals() map[*ir.Var]*ir.Var {
 // opposed returns the first two numbers in variables that x subtracts or compares.
 func (n *normaliser) opposed(x *ir.Fold) (a, b *ir.Read) {
 	terms := x.Balance()
-	if n.work += nodeWork / 4 * int64(len(terms)); !n.Facts.AllNumeric(terms) {
+	n.work += nodeWork / 4 * int64(len(terms))
+	if !n.Facts.AllNumeric(terms) {
 		return nil, nil
 	}
 	for _, term := range slices.Backward(terms) {

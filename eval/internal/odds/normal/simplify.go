@@ -122,7 +122,8 @@ func (s *simplifier) fold(x *ir.Fold) ir.Expr {
 		return x.First
 	}
 	if step := &x.Steps[0]; isConstant(x.First) && !isConstant(step.X) && s.commutes(step.Op, x.First, step.X) {
-		if x.First, step.X = step.X, x.First; step.Op.IsComparison() {
+		x.First, step.X = step.X, x.First
+		if step.Op.IsComparison() {
 			step.Op = step.Op.Mirrored()
 		}
 		return s.fold(x)

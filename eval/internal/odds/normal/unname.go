@@ -47,7 +47,8 @@ func (n *normaliser) moveInto(s, before ir.Stmt, uses map[*ir.Var]int) bool {
 	}
 	for _, operand := range strictOperands(s) {
 		nodes := size(*operand)
-		if n.work += int64(nodes) * nodeWork / 4; nodes > largestUnnamed {
+		n.work += int64(nodes) * nodeWork / 4
+		if nodes > largestUnnamed {
 			return false
 		}
 		if place := strictRead(operand, let.Var); place != nil {

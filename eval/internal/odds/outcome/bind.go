@@ -74,7 +74,8 @@ func (a *Algebra) Mix(parts []Dist, weights []big.Int, den *big.Int) (_ Dist, er
 	tables, bytes := make([]table.Part, len(parts)), int64(0)
 	for i, part := range parts {
 		tables[i].Weight = &weights[i]
-		if tables[i].Table, err = a.Table(part); err != nil {
+		tables[i].Table, err = a.Table(part)
+		if err != nil {
 			return part, err
 		}
 		if !part.IsKept() {
@@ -147,7 +148,8 @@ func (a *Algebra) Each(dists []Dist, next func([]val.Value) (Dist, error)) (Dist
 	ways := 1.0
 	var open []int
 	for i, d := range dists {
-		if values[i] = d.v; d.r != nil {
+		values[i] = d.v
+		if d.r != nil {
 			open, ways = append(open, i), ways*float64(d.Breadth())
 		}
 	}

@@ -86,7 +86,8 @@ func (a *Algebra) negativeBinomial(x Explosion, n, last, precision int) (*table.
 	for k := 0; ; k++ {
 		counts, weights = append(counts, val.Int(int64(k))), append(weights, big.Int{})
 		weights[k].Set(weight)
-		if left.Sub(left, weight); k == last || last < 0 && left.BitLen()+precision < den.BitLen() {
+		left.Sub(left, weight)
+		if k == last || last < 0 && left.BitLen()+precision < den.BitLen() {
 			break
 		}
 		weight.Mul(weight, burst).Mul(weight, big.NewInt(int64(n+k))).Quo(weight, big.NewInt(int64(k+1)))

@@ -178,7 +178,8 @@ func (a *Algebra) add(x, y Dist) (Dist, error) {
 		return x, err
 	}
 	sum := &random{terms: first, tail: tailOf(interval.Interval.Add, (*phase.Law).Plus, x, y)}
-	if sum.offset, err = rule.Add.Apply(a.Meter, p, q); err != nil {
+	sum.offset, err = rule.Add.Apply(a.Meter, p, q)
+	if err != nil {
 		return x, err
 	}
 	if first == nil {
@@ -215,7 +216,8 @@ func (a *Algebra) scale(d Dist, factor val.Value) (Dist, error) {
 	scaled := &random{terms: slices.Clone(terms), offset: offset, tail: tailOf(interval.Interval.Mul, nil, d, Certain(factor))}
 	scaled.tail.law = d.r.tail.law.Times(factor)
 	for i := range scaled.terms {
-		if scaled.terms[i].Die, err = a.derive(terms[i].Die, rule.Mul, factor); err != nil {
+		scaled.terms[i].Die, err = a.derive(terms[i].Die, rule.Mul, factor)
+		if err != nil {
 			return d, err
 		}
 	}

@@ -35,7 +35,8 @@ func (a *Algebra) exactOrRounded(partial bool, attempt func(rounded bool) error)
 	if !partial || !a.Rounding.Eager {
 		restore := a.Budget.Restrict(a.Budget.Left() - a.Budget.Left()/8)
 		err := attempt(false)
-		if restore(); !Spent(err) {
+		restore()
+		if !Spent(err) {
 			return err
 		}
 	}

@@ -97,7 +97,8 @@ func tidied(b *work.Budget, states []State) (c chain, err error) {
 			for n := 0; n < mostSkipped && next != End && len(states[next].Next) == 1; n++ {
 				s.Gains[i], next = val.Plus(s.Gains[i], states[next].Gains[0]), states[next].Next[0]
 			}
-			if s.Next[i] = End; next == End {
+			s.Next[i] = End
+			if next == End {
 				last = append(last, &s.Gains[i])
 			} else {
 				s.Next[i] = d.state(number(next))
@@ -128,7 +129,8 @@ func (c *chain) extend(b *work.Budget, states []State, factor val.Value, then in
 		}
 		s := like(from)
 		for i, next := range from.Next {
-			if s.Next[i], s.Gains[i] = first+next, val.Times(from.Gains[i], factor); next == End {
+			s.Next[i], s.Gains[i] = first+next, val.Times(from.Gains[i], factor)
+			if next == End {
 				s.Next[i] = then
 			}
 		}
@@ -223,7 +225,8 @@ func (c chain) rounded(b *work.Budget, round func(val.Value) val.Value) (_ chain
 		s := like(from)
 		for i, next := range from.Next {
 			sum := val.Plus(key[1], from.Gains[i])
-			if s.Next[i], s.Gains[i] = End, round(sum); next != End {
+			s.Next[i], s.Gains[i] = End, round(sum)
+			if next != End {
 				s.Next[i] = d.state(number(next), val.Minus(sum, s.Gains[i]))
 			}
 		}

@@ -145,7 +145,8 @@ func (l *Law) Times(factor val.Value) *Law {
 	}
 	scaled := &Law{val.Times(l.offset, factor), slices.Clone(l.terms), l.size}
 	for i, t := range l.terms {
-		if scaled.terms[i].factor = val.Times(t.factor, factor); scaled.terms[i].factor.Bits() > longest {
+		scaled.terms[i].factor = val.Times(t.factor, factor)
+		if scaled.terms[i].factor.Bits() > longest {
 			return nil
 		}
 	}

@@ -76,7 +76,8 @@ func (c chain) ordered(b *work.Budget) (states []State, order []int32, _ error) 
 			order = append(order, from)
 		}
 		if entered[from] && cycles[from] {
-			if states[from], err = c.waysOut(b, from, class); err != nil {
+			states[from], err = c.waysOut(b, from, class)
+			if err != nil {
 				return nil, nil, err
 			}
 		}

@@ -63,7 +63,8 @@ func (c chain) moments(b *work.Budget) (*moments, error) {
 		}
 		node := retargeted(s.Node)
 		for i, gain := range s.Gains {
-			if node.Next[i] = first + s.Next[i]; gain.IsZero() { // End + first is end
+			node.Next[i] = first + s.Next[i]
+			if gain.IsZero() { // End + first is end
 				continue
 			}
 			n, added := payments.Add(number(s.Next[i]), gain)

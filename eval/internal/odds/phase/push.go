@@ -40,7 +40,8 @@ func (c chain) pushed(b *work.Budget, precision, bits int) (*table.Table, error)
 			p.gainOf[at] = append(p.gainOf[at], i)
 		}
 	}
-	if p.den, err = p.denominator(order, bits); err != nil {
+	p.den, err = p.denominator(order, bits)
+	if err != nil {
 		return nil, err
 	}
 	p.level(c.offset)[1].Set(p.den)

@@ -94,7 +94,8 @@ func (r *race) run(b *work.Budget, walks [2]chain) (c chain, err error) {
 		s := like(from)
 		for i, gain := range from.Gains {
 			at[mover] = from.Next[i]
-			if s.Next[i], s.Gains[i] = r.after(at, mover, val.Minus(gain, behind)); r.lesser {
+			s.Next[i], s.Gains[i] = r.after(at, mover, val.Minus(gain, behind))
+			if r.lesser {
 				s.Gains[i] = val.Plus(s.Gains[i], least(gain, behind))
 			}
 		}

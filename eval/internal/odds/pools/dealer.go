@@ -218,7 +218,8 @@ func (d *countingDealer) allBut(moves []move, n int) (*big.Int, error) {
 		m.addProduct(others, after.Bits(), move.weight)
 	}
 	weight := new(big.Int).SetBits(others)
-	if weight.Sub(all, weight); d.waiting > 0 {
+	weight.Sub(all, weight)
+	if d.waiting > 0 {
 		weight.Mul(weight, d.late)
 	}
 	if err := d.quota.Spend(4*work.Call + work.Mul(work.Size(all), work.Size(d.late))); err != nil {

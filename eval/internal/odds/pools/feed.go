@@ -179,7 +179,8 @@ func (q *queue) arrange(o order, dice, turns int) float64 {
 		if due = max(due, window.hi); o == anyOrder {
 			due = window.hi
 		}
-		if q.due = append(q.due, due); !window.empty() {
+		q.due = append(q.due, due)
+		if !window.empty() {
 			waits += int64(due - window.lo)
 		}
 	}

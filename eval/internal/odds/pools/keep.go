@@ -130,7 +130,8 @@ func (p *keeper) measure(terms []table.Term) (err error) {
 	}
 	widest, short, below := p.den, unit, new(big.Int)
 	for t, w := range p.ways[:len(p.ways)-1] {
-		if below.Add(below, w); p.dice[t+1] == p.dice[t] {
+		below.Add(below, w)
+		if p.dice[t+1] == p.dice[t] {
 			continue
 		}
 		bound, err := timesRolls(p.budget, short, stock{weight: new(big.Int).Add(below, unit)}, p.dice[t])

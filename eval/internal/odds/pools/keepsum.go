@@ -82,7 +82,8 @@ func (p *keeper) shift(s []words, r stretch, origin int) (err error) {
 	needed := p.above(r.first + r.faces - 1)
 	for settled := range needed {
 		for j := p.k - 2; j >= settled; j-- {
-			if s[j], err = p.addProduct(s[j], s[j+1], r, origin); err != nil {
+			s[j], err = p.addProduct(s[j], s[j+1], r, origin)
+			if err != nil {
 				return err
 			}
 		}

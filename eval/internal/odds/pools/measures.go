@@ -98,7 +98,8 @@ func (n *numbered) answer(result int) val.Value { return n.values.Row(result)[0]
 
 func (n *numbered) number(t *tape, v val.Value) int {
 	i, added := n.values.Add(v)
-	if t.work += 50 + 2*v.Bytes(); added {
+	t.work += 50 + 2*v.Bytes()
+	if added {
 		t.bytes += 4*valueBytes + v.Bytes()
 	}
 	return i
@@ -131,7 +132,8 @@ type facesGauge struct {
 }
 
 func (g *facesGauge) advance(t *tape, _ int) (int, bool) {
-	if g.load(t, plenty); !g.dry {
+	g.load(t, plenty)
+	if !g.dry {
 		g.save(t)
 		return 0, false
 	}

@@ -60,7 +60,8 @@ func (c *cutter) advance(t *tape, out *feed, enough int) bool {
 		}
 	}
 	c.release(t, func(r run) {
-		if t.next[counted] += r.count; c.cut.Keep {
+		t.next[counted] += r.count
+		if c.cut.Keep {
 			out.emit(c.out[c.flip(r.label)], r.count)
 		}
 	})
@@ -224,7 +225,8 @@ func (p *pairer) advance(t *tape, out *feed, _ int) bool {
 		n := min(a.count, b.count)
 		out.emit(p.label(a.label, b.label), n)
 		for side := range rest {
-			if rest[side][0].count -= n; rest[side][0].count == 0 {
+			rest[side][0].count -= n
+			if rest[side][0].count == 0 {
 				rest[side] = rest[side][1:]
 			}
 		}

@@ -31,7 +31,8 @@ func (s *Store) newRoll(questions []Question) (*roll, error) {
 	}
 	for _, v := range r.sources {
 		var err error
-		if r.den, err = timesRolls(s.budget, r.den, v.stock(), v.n); err != nil {
+		r.den, err = timesRolls(s.budget, r.den, v.stock(), v.n)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -46,7 +46,8 @@ func (s *Store) Solve(questions []Question) (*Joint, error) {
 	parts := make([]*Joint, len(groups))
 	for i, group := range groups {
 		var err error
-		if parts[i], err = s.solveGroup(questions, group); err != nil {
+		parts[i], err = s.solveGroup(questions, group)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -115,7 +115,8 @@ func (s *Store) RewritePlaces(p *View, f func(*View) *View) *View { return s.rew
 
 func (s *Store) rewrite(p *View, f func(*View) *View, done map[*View]*View) (result *View) {
 	if done != nil {
-		if s.owedWork += 100; done[p] != nil {
+		s.owedWork += 100
+		if done[p] != nil {
 			return done[p]
 		}
 		defer func() { done[p] = result }()

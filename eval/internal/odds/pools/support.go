@@ -32,7 +32,8 @@ func (s *Store) Support(p *View) ([]val.Value, error) {
 	if err := s.budget.Hold(bytes); err != nil {
 		return nil, err
 	}
-	if p.support = p.findSupport(); p.support == nil {
+	p.support = p.findSupport()
+	if p.support == nil {
 		p.support = []val.Value{}
 	}
 	return p.support, nil

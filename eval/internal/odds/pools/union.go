@@ -69,7 +69,8 @@ func (s *Store) separate(p *View, done map[*View][2]*View) (named, others *View,
 	}
 	nameds, rest := make([]*View, len(p.operands)), make([]*View, len(p.operands))
 	for i, operand := range p.operands {
-		if nameds[i], rest[i], ok = s.separate(operand, done); !ok {
+		nameds[i], rest[i], ok = s.separate(operand, done)
+		if !ok {
 			return nil, nil, false
 		}
 	}

@@ -160,7 +160,8 @@ func (p *planner) cost(k int32) int64 {
 // merge adds the pivot's entries to a line of unknown i, and returns what tidy does.
 func (p *planner) merge(l *line, i int32, items []int32) (change int64) {
 	l.items = append(l.items, items...)
-	if l.stale += len(items) + 1; 4*l.stale >= len(l.items) {
+	l.stale += len(items) + 1
+	if 4*l.stale >= len(l.items) {
 		change = p.tidy(l, i)
 	}
 	p.queue.cost[i] = p.cost(i)

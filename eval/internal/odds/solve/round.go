@@ -108,7 +108,8 @@ func (s *sweep) circulate(c class) {
 		busy = false
 		for i, v := range s.members(c) {
 			n, m := &s.nodes[v], s.at(v)
-			if s.spend(nodeWork); m.bitLen() <= negligible {
+			s.spend(nodeWork)
+			if m.bitLen() <= negligible {
 				continue
 			}
 			s.quoRem(&share, m, *m, n.den())

@@ -82,7 +82,8 @@ func (s *sweep) visits(nodes []Node, wanted []int32) ([]big.Int, *big.Int, error
 	}
 	s.edgesLeft = s.edges
 	for c := range s.classes() {
-		if s.cross(c); s.err != nil {
+		s.cross(c)
+		if s.err != nil {
 			return nil, nil, s.err
 		}
 	}
@@ -119,7 +120,8 @@ func (s *sweep) crossNode(c class) {
 	}
 	var pivot, share, rem nat
 	m := s.take(v)
-	if s.diagonal(&pivot, v); pivot == one || len(n.Next) == 0 {
+	s.diagonal(&pivot, v)
+	if pivot == one || len(n.Next) == 0 {
 		s.release(&pivot)
 		s.push(c, v, &m)
 		return
@@ -130,7 +132,8 @@ func (s *sweep) crossNode(c class) {
 		s.push(c, v, &s.shares[0])
 		return
 	}
-	if s.quoRem(&share, &rem, m, pivot); !rem.isZero() {
+	s.quoRem(&share, &rem, m, pivot)
+	if !rem.isZero() {
 		// With g = gcd(rem, pivot), m/pivot = (m/g) / (pivot/g) in lowest terms.
 		s.gcd(&rem, rem, pivot)
 		s.divide(&m, rem)
@@ -173,7 +176,8 @@ func (s *sweep) settle(c class, den nat) {
 	for i := range s.shares {
 		s.divide(&s.shares[i], common)
 	}
-	if s.divide(&den, common); den != one {
+	s.divide(&den, common)
+	if den != one {
 		s.rescale(den)
 	}
 	s.release(&common)
@@ -247,7 +251,8 @@ func (s *sweep) results(wanted []int32) ([]big.Int, *big.Int, error) {
 	for i, v := range wanted {
 		set(i, *s.at(v))
 	}
-	if set(count, s.den()); s.err != nil {
+	set(count, s.den())
+	if s.err != nil {
 		return nil, nil, s.err
 	}
 	return out[:count:count], &out[count], nil
