@@ -227,5 +227,6 @@ func (s *session) vars(context.Context, string) error {
 
 func (s *session) reset(context.Context, string) error {
 	s.env = s.base.WithDialect(s.env.Dialect())
+	clear(s.absorbed)
 	return nil
 }

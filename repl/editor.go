@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	goruntime "runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -35,12 +36,16 @@ type editor struct {
 
 	ctx    context.Context // of the line being read
 	unsent string          // the rest of the key that readline is reading
-	failed bool            // the keyboard has given out, or ctx has ended
+	// passages has what each passageKey stands for. Readline reads a key ahead of its editing.
+	passages chan string
+	escaped  bool // the keys being read may be the rest of an escape sequence
+	failed   bool // the keyboard has given out, or ctx has ended
 }
 
 // openEditor returns nil unless the session is on a terminal that can move its cursor.
 func (s *session) openEditor() console {
 	e := &editor{session: s, in: terminal.File(s.opts.In), out: terminal.File(s.opts.Out), history: history(s.opts.HistoryFile)}
+	e.passages = make(chan string, 2)
 	if e.in == nil || !terminal.TakesEscapes(s.opts.Out) {
 		return nil
 	}
@@ -57,7 +62,7 @@ func (s *session) openEditor() console {
 	var err error
 	e.readline, err = readline.NewEx(&readline.Config{
 		Stdin: io.NopCloser(e), Stdout: &e.canvas, Stderr: &e.canvas,
-		AutoComplete: e, Painter: e, FuncFilterInputRune: e.beforeKey,
+		AutoComplete: e, Listener: e, Painter: e, FuncFilterInputRune: e.beforeKey,
 		HistoryLimit: historyLines, HistorySearchFold: true, DisableAutoSaveHistory: true,
 		ForceUseInteractive: true, FuncMakeRaw: e.makeRaw, FuncExitRaw: e.restore, EOFPrompt: "\n",
 		FuncGetWidth: e.measure, FuncOnWidthChanged: func(resized func()) { e.resized = resized },
@@ -126,14 +131,35 @@ func (e *editor) close() {
 // a line that must be cut short gets Ctrl-C instead.
 func (e *editor) Read(p []byte) (int, error) {
 	if e.unsent == "" {
-		var ok bool
-		if e.unsent, ok = e.keyboard.next(e.ctx); !ok {
-			e.unsent, e.failed = ctrlC, true
-		}
+		e.unsent = e.nextKey()
 	}
 	n := copy(p, e.unsent)
 	e.unsent = e.unsent[n:]
 	return n, nil
+}
+
+func (e *editor) nextKey() string {
+	if !e.escaped && len(e.passages) < cap(e.passages) {
+		if text := e.keyboard.passage(); text != "" {
+			e.passages <- text
+			return string(passageKey)
+		}
+	}
+	key, ok := e.keyboard.next(e.ctx)
+	if !ok {
+		key, e.failed = ctrlC, true
+	}
+	e.escaped = key == "\x1b" || e.escaped && strings.Contains("[O;0123456789", key)
+	return key
+}
+
+// OnChange implements [readline.Listener]. It puts a passage in the place of its key.
+func (e *editor) OnChange(line []rune, pos int, key rune) ([]rune, int, bool) {
+	if key != passageKey || len(e.passages) == 0 {
+		return nil, 0, false
+	}
+	text := []rune(<-e.passages)
+	return slices.Replace(line, pos-1, pos, text...), pos - 1 + len(text), true
 }
 
 // beforeKey runs on the goroutine that edits, the one place where it is safe to
@@ -145,8 +171,13 @@ func (e *editor) beforeKey(key rune) (rune, bool) {
 	if before := e.width; e.measure() != before {
 		e.resized()
 	}
-	if op := e.readline.Operation; key == readline.CharKill && op.IsInCompleteSelectMode() {
+	switch op := e.readline.Operation; {
+	case key == readline.CharKill && op.IsInCompleteSelectMode():
 		op.ExitCompleteMode(false) // or it would crash, drawing a menu that it has dropped
+	case key == passageKey && op.IsSearchMode():
+		op.ExitSearchMode(true)
+	case key == passageKey:
+		op.ExitCompleteMode(false)
 	}
 	return key, true
 }
@@ -195,7 +226,7 @@ func (e *editor) Do(line []rune, pos int) (endings [][]rune, length int) {
 
 // Paint implements [readline.Painter].
 func (e *editor) Paint(line []rune, _ int) []rune {
-	return []rune(strings.ReplaceAll(string(line), pastedTab, " "))
+	return []rune(strings.NewReplacer(pastedTab, " ", string(passageKey), " ").Replace(string(line)))
 }
 
 // A canvas is the terminal as readline sees it. It is shut between lines, when

@@ -101,6 +101,23 @@ func TestPaste(t *testing.T) {
 	}
 }
 
+func TestALongLineIsNotDrawnForEachKey(t *testing.T) {
+	sum := strings.Repeat("1 +\t(\"é\" != 1) + ", 500)
+	for name, keys := range map[string]string{
+		"marked": "(20)" + left + left + left + pasteStart + sum + pasteEnd, "unmarked": "(20)" + left + left + left + sum,
+		"in a search": ctrlR + sum + "20",
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := sit(t, "")
+			u.enter(keys+"\r", " = 1020\n")
+			if len(u.seen) > 100*len(sum) {
+				t.Errorf("%d bytes were drawn for a line of %d", len(u.seen), len(sum))
+			}
+			u.leave()
+		})
+	}
+}
+
 func TestMarkedPaste(t *testing.T) {
 	u := sit(t, "")
 	// Only as one script can the given roll r again.

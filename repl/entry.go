@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -64,6 +65,8 @@ func (s *session) readEntry(ctx context.Context) (entry, error) {
 		return e, err
 	}
 	more := strings.Repeat(" ", len(s.prompt())-len("... ")) + "... "
+	var text strings.Builder
+	text.WriteString(e.text)
 	for owed := s.linesOwed(ctx, e, line); owed > 0; {
 		line, err = s.readLine(ctx, more)
 		switch {
@@ -75,7 +78,8 @@ func (s *session) readEntry(ctx context.Context) (entry, error) {
 			s.unread = line
 			return e, nil
 		}
-		e.text += "\n" + line
+		text.WriteString("\n" + line)
+		e.text = text.String()
 		if owed--; owed == 0 {
 			owed = s.linesOwed(ctx, e, line)
 		}
@@ -86,6 +90,15 @@ func (s *session) readEntry(ctx context.Context) (entry, error) {
 // linesOwed returns how many more lines an entry is known to need, after its last.
 func (s *session) linesOwed(ctx context.Context, e entry, last string) int {
 	ahead, pasted := s.console.ahead(ctx)
+	if len(e.text) > longEntry {
+		if n := s.plainlyOwed(e.text, ahead); n > 0 {
+			return n
+		}
+	}
+	s.tried = max(0, s.tried-triesPerByte*len(last))
+	if ahead == "" {
+		s.tried = 0
+	}
 	fault := s.check(e.text)
 	if e.command == "" && !errors.Is(fault, runtime.ErrLimit) && (pasted || fault != nil && !errors.Is(fault, runtime.ErrIncomplete)) {
 		if n := s.scriptLines(e.text, ahead); n > 0 {
@@ -112,10 +125,55 @@ func (s *session) linesOwed(ctx context.Context, e entry, last string) int {
 	return 0
 }
 
+// longEntry is the size above which an entry is not compiled again for each line.
+const longEntry = 1 << 10
+
+var (
+	notCode  = regexp.MustCompile(`"(\\.|[^"\\\n])*"|#.*`)
+	dangling = regexp.MustCompile(`([-+*/^=<>]|\b(?i:and|or))$`)
+)
+
+// plainlyOwed returns how many of the lines ahead belong to text by the look of them:
+// a bracket is open, or an operator joins them.
+func (s *session) plainlyOwed(text, ahead string) (owed int) {
+	depth, joined := 0, false
+	read := func(line string) {
+		if line = strings.TrimSpace(notCode.ReplaceAllString(line, "")); line != "" {
+			depth += strings.Count(line, "(") + strings.Count(line, "{") - strings.Count(line, ")") - strings.Count(line, "}")
+			joined = dangling.MatchString(line)
+		}
+	}
+	for line := range strings.Lines(text) {
+		read(line)
+	}
+	n := 0
+	for line := range strings.Lines(ahead) {
+		if n++; isBlank(line) && depth <= 0 {
+			continue
+		}
+		if isCommand(line) || depth <= 0 && !joined && !s.resumes(line) {
+			break
+		}
+		read(line)
+		owed = n
+	}
+	return owed
+}
+
+// Lines that are no script are tried again from each of them, but only for so many
+// bytes, and then for so many more with each byte that is read.
+const (
+	mostTried    = 256 << 10
+	triesPerByte = 2
+)
+
 // scriptLines returns how many lines there are ahead, up to the next command, if
 // they and text make one script. There a def may be used above its definition, and
 // a given governs the whole. Lines that use _ are meant to be run one by one.
 func (s *session) scriptLines(text, ahead string) (n int) {
+	if s.tried > mostTried {
+		return 0
+	}
 	size := 0
 	for line := range strings.Lines(ahead) {
 		if isCommand(line) {
@@ -124,6 +182,7 @@ func (s *session) scriptLines(text, ahead string) (n int) {
 		n, size = n+1, size+len(line)
 	}
 	if ahead = ahead[:size]; n == 0 || mentions(ahead, lastResult) || s.check(text+"\n"+ahead) != nil {
+		s.tried += size
 		return 0
 	}
 	return n

@@ -3,6 +3,7 @@ package repl
 import (
 	"context"
 	"io"
+	"strings"
 	"time"
 )
 
@@ -27,6 +28,7 @@ type feed struct {
 	pending string // has arrived, and is not yet taken
 	err     error  // follows pending
 
+	arrived strings.Builder // ends in pending
 	in      io.Reader
 	pause   time.Duration
 	reading chan chunk // not nil while a read is under way
@@ -59,13 +61,23 @@ func (f *feed) wait(ctx context.Context) bool {
 	asked := time.Now()
 	select {
 	case c := <-f.reading:
-		f.pending += string(f.buffer[:c.size])
+		f.add(f.buffer[:c.size])
 		f.reading, f.err = nil, c.err
 		f.flowing, f.filled = c.size > 1 || time.Since(asked) < f.pause, c.size == len(f.buffer)
 		return true
 	case <-ctx.Done():
 		return false
 	}
+}
+
+// add appends to pending, without copying it again unless some has been taken.
+func (f *feed) add(text []byte) {
+	if f.arrived.Len() != len(f.pending) {
+		f.arrived.Reset()
+		f.arrived.WriteString(f.pending)
+	}
+	f.arrived.Write(text)
+	f.pending = f.arrived.String()
 }
 
 // waitFor is wait with a time limit.

@@ -2,6 +2,7 @@ package repl
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"os"
 	"strings"
@@ -10,7 +11,7 @@ import (
 	"github.com/dice/dice/runtime"
 )
 
-// savedHeader marks a file as one that :save may write again.
+// savedHeader starts what :save writes.
 const savedHeader = "# Saved from a dice session.\n"
 
 // path returns the file that a command's argument names. As in a shell, it may be
@@ -37,7 +38,13 @@ func (s *session) runFile(ctx context.Context, name string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.defines, s.run(ctx, p, s.odds)
+	if err := s.run(ctx, p, s.odds); err != nil {
+		return nil, err
+	}
+	if p.String() == savedHeader+s.sources(p.defines) {
+		s.absorb(contents)
+	}
+	return p.defines, nil
 }
 
 func (s *session) load(ctx context.Context, arg string) error {
@@ -48,14 +55,27 @@ func (s *session) load(ctx context.Context, arg string) error {
 	return err
 }
 
-// save spares a file that someone wrote by hand, whose comments and results would be lost.
+// absorb notes that a file with these contents holds nothing that the session has not had.
+func (s *session) absorb(contents string) { s.absorbed[sha256.Sum256([]byte(contents))] = true }
+
+// save spares a file that has anything to lose: comments, results, or definitions
+// that this session has never had.
 func (s *session) save(ctx context.Context, arg string) error {
-	if info, err := os.Stat(path(arg)); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if contents, _ := files.Read(path(arg), len(savedHeader)); !strings.HasPrefix(contents, savedHeader) {
-			return hinted("to write over it, use :save! "+arg, "%s exists, and :save did not write it", arg)
-		}
+	info, err := os.Stat(path(arg))
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return s.saveOver(ctx, arg)
 	}
-	return s.saveOver(ctx, arg)
+	contents, err := files.Read(path(arg), mostBytes)
+	force := "to write over it, use :save! " + arg
+	switch script, _ := s.script(); {
+	case err != nil:
+		return err
+	case contents == savedHeader+script || s.absorbed[sha256.Sum256([]byte(contents))]:
+		return s.saveOver(ctx, arg)
+	case strings.Contains(contents, strings.TrimSpace(savedHeader)):
+		return hinted(force, "%s has been edited, or holds what another session saved", arg)
+	}
+	return hinted(force, "%s exists, and :save did not write it", arg)
 }
 
 func (s *session) saveOver(_ context.Context, arg string) error {
@@ -66,6 +86,7 @@ func (s *session) saveOver(_ context.Context, arg string) error {
 	if err := files.Write(path(arg), savedHeader+script); err != nil {
 		return err
 	}
+	s.absorb(savedHeader + script)
 	s.screen.list("saved", names)
 	// A def can be left behind by a later change to a name that it uses.
 	_, err := s.base.WithDialect(runtime.Standard).CompileFile(path(arg), savedHeader+script)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -18,6 +19,11 @@ const (
 	// pastedTab, a noncharacter, goes through the editor in place of a tab that must
 	// not complete anything.
 	pastedTab = "\uFDD0"
+	// passageKey, another, stands for a passage. The editor draws its whole line
+	// again for each key, so a long text must not be many keys.
+	passageKey = '\uFDD1'
+	// shortestPassage is longer than what anyone types ahead, or searches for.
+	shortestPassage = 64
 )
 
 // A keyboard turns what a terminal sends into keys that are safe for the line
@@ -51,6 +57,25 @@ func (k *keyboard) next(ctx context.Context) (key string, ok bool) {
 	return strings.ReplaceAll(key, "\t", pastedTab), true
 }
 
+// passage takes the plain text that comes next, if there is much of it.
+func (k *keyboard) passage() string {
+	from := &k.paste
+	if k.paste == "" {
+		from = &k.feed.pending
+	}
+	// Marked or not, a tab is text if more text follows it. Half a character is left for its rest.
+	end := strings.IndexFunc(*from, func(r rune) bool { return r != '\t' && unicode.IsControl(r) || r == utf8.RuneError })
+	if end < 0 {
+		end = len(*from)
+	}
+	text := strings.TrimRight((*from)[:end], "\t")
+	if len(text) < shortestPassage {
+		return ""
+	}
+	*from = (*from)[len(text):]
+	return strings.ReplaceAll(text, "\t", pastedTab)
+}
+
 // take removes a sequence from the front of the feed, if it is there or arriving.
 func (k *keyboard) take(ctx context.Context, sequence string) (found bool) {
 	f := k.feed
@@ -65,8 +90,8 @@ func (k *keyboard) take(ctx context.Context, sequence string) (found bool) {
 
 func (k *keyboard) readPaste(ctx context.Context) {
 	f := k.feed
-	for !strings.Contains(f.pending, pasteEnd) && len(f.pending) < mostBytes {
-		if !f.waitFor(ctx, longPause) {
+	for searched := 0; !strings.Contains(f.pending[searched:], pasteEnd) && len(f.pending) < mostBytes; {
+		if searched = max(0, len(f.pending)-len(pasteEnd)); !f.waitFor(ctx, longPause) {
 			break
 		}
 	}

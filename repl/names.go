@@ -21,26 +21,54 @@ func isDef(d runtime.Definition) bool { return strings.HasPrefix(strings.ToLower
 
 // variables returns the totals, in env, of the variables that an entry named or
 // changed. One that has no total, such as a pool of mixed kinds, is left out.
-func (s *session) variables(ctx context.Context, env *runtime.Env, named []string) (outputs []runtime.Output) {
+func (s *session) variables(ctx context.Context, env *runtime.Env, named []string) []runtime.Output {
 	for _, d := range added(s.env, env) {
 		named = append(named, d.Name)
 	}
-	current := map[string]runtime.Definition{}
-	for _, d := range env.Definitions() {
-		current[d.Name] = d
-	}
-	for _, name := range named {
+	current := definitions(env)
+	named = slices.DeleteFunc(named, func(name string) bool {
 		d, ok := current[name]
-		if delete(current, name); !ok || isDef(d) {
-			continue
-		}
-		if p, err := env.Compile(name); err == nil {
-			if v, err := s.roller.Value(ctx, p, s.opts.Inputs); err == nil {
-				outputs = append(outputs, runtime.Output{Label: name, Value: v})
-			}
-		}
+		delete(current, name)
+		return !ok || isDef(d)
+	})
+	return s.totals(ctx, env, named)
+}
+
+// totals asks for as many as it can at once, since each compile goes through all
+// the definitions.
+func (s *session) totals(ctx context.Context, env *runtime.Env, names []string) []runtime.Output {
+	if len(names) == 0 || ctx.Err() != nil {
+		return nil
+	}
+	p, err := env.WithDialect(runtime.Standard).Compile(strings.Join(names, "\n"))
+	var outputs []runtime.Output
+	if err == nil {
+		outputs, err = s.roller.AppendOutputs(ctx, nil, p, s.opts.Inputs)
+	}
+	if half := len(names) / 2; err != nil && half > 0 {
+		return append(s.totals(ctx, env, names[:half]), s.totals(ctx, env, names[half:])...)
 	}
 	return outputs
+}
+
+// definitions returns what each name means in env.
+func definitions(env *runtime.Env) map[string]runtime.Definition {
+	all := env.Definitions()
+	current := make(map[string]runtime.Definition, len(all))
+	for _, d := range all {
+		current[d.Name] = d
+	}
+	return current
+}
+
+// sources returns the lines that define some names as they now are.
+func (s *session) sources(names []string) string {
+	var lines strings.Builder
+	current := definitions(s.env)
+	for _, name := range names {
+		lines.WriteString(current[name].Source + "\n")
+	}
+	return lines.String()
 }
 
 // script returns a program that defines again what the session has defined. It

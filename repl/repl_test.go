@@ -187,3 +187,48 @@ func TestCompletion(t *testing.T) {
 		t.Errorf("with NoFiles, Tab offers %q", matches)
 	}
 }
+
+func TestALongEntryEndsWhereAShortOneWould(t *testing.T) {
+	for _, c := range []struct{ head, piece, tail string }{
+		{"def f {\nvar n = 0\n", "if \"(\" != 1 { # {\n\nn += 1\n}\n", "n\n}\nshow \"n\": f\n"},
+		{"show \"n\": 0 +\n", "1 + # and\n\n", "0\n"},
+		{"show \"n\": 0\n", "# one more\n+ 1\n", ""},
+	} {
+		got := pipe(t, Options{}, c.head+strings.Repeat(c.piece, 500)+c.tail+"1 / 0\n_ + 1\n")
+		if !strings.HasPrefix(got, "n = 500\n<expr>:1:3: division by zero") || !strings.HasSuffix(got, "_ + 1 = 501\n") {
+			t.Errorf("%q gave %q", c.piece, got)
+		}
+	}
+}
+
+func TestSaveLosesNothing(t *testing.T) {
+	const (
+		saved  = savedHeader + "let a = 1\n"
+		spared = "a.dice has been edited, or holds what another session saved\nto write over it, use :save! a.dice\n"
+	)
+	for _, c := range []struct{ name, file, lines, says, after string }{
+		{"another session's", saved, "", spared, saved},
+		{"loaded", saved, ":load a.dice\n", "saved a, b\n", saved + "let b = 2\n"},
+		{"loaded, with CRLF and a mark", "\uFEFF" + strings.ReplaceAll(saved, "\n", "\r\n"), ":load a.dice\n", "saved a, b\n", saved + "let b = 2\n"},
+		{"loaded, with a comment", saved + "# mine\n", ":load a.dice\n", spared, saved + "# mine\n"},
+		{"loaded, with a roll", saved + "let c = d6\n", ":load a.dice\n", spared, saved + "let c = d6\n"},
+		{"loaded and forgotten", saved, ":load a.dice\n:reset\n", spared, saved},
+		{"just the same", savedHeader + "let b = 2\n", "", "saved b\n", savedHeader + "let b = 2\n"},
+		{"edited since", "", "let a = 1\n:save a.dice\nedit()\n", spared, saved + "let c = 3\n"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			write(t, "a.dice", c.file)
+			env, _ := runtime.NewEnv(runtime.Config{Functions: map[string]runtime.Function{
+				"edit": {Call: func(context.Context, []runtime.Value) (runtime.Value, error) {
+					write(t, "a.dice", read(t, "a.dice")+"let c = 3\n")
+					return runtime.Value{}, nil
+				}},
+			}})
+			got := pipe(t, Options{Env: env}, c.lines+"let b = 2\n:save a.dice\n")
+			if after := read(t, "a.dice"); !strings.HasSuffix(got, c.says) || after != c.after {
+				t.Errorf("it said %q, and left %q", got, after)
+			}
+		})
+	}
+}

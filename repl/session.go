@@ -2,6 +2,7 @@ package repl
 
 import (
 	"context"
+	"crypto/sha256"
 	"maps"
 	"slices"
 
@@ -23,12 +24,15 @@ type session struct {
 	console  console
 	unread   string // a command that cut the last entry short
 	screen   *screen
+	tried    int // see scriptLines
 
 	base   *runtime.Env // what the host gave
 	env    *runtime.Env // base, with what has been defined since
 	roller *runtime.Roller
 	odds   bool            // the mode
 	latest []*runtime.Odds // for :all
+
+	absorbed map[[sha256.Size]byte]bool // the contents that :save may write over
 }
 
 func newSession(opts Options) (s *session, err error) {
@@ -46,7 +50,7 @@ func newSession(opts Options) (s *session, err error) {
 	}
 	return &session{
 		opts: opts, keyboard: terminal.File(opts.In) != nil, screen: &screen{out: &stream{w: opts.Out}, err: &stream{w: opts.Err}},
-		base: base, env: base, roller: opts.Roller,
+		base: base, env: base, roller: opts.Roller, absorbed: map[[sha256.Size]byte]bool{},
 	}, nil
 }
 

@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/grammar"
+	"github.com/dice/dice/internal/core/work"
 	"github.com/dice/dice/internal/front/files"
 )
 
@@ -26,6 +28,8 @@ func runFmt(ctx context.Context, req *request) (failed error) {
 			if _, err := os.Stdout.WriteString(formatted); err != nil {
 				return err
 			}
+		case len(formatted) > work.DefaultSource:
+			err = files.Error("write", path, fmt.Errorf("in the standard layout it would pass the source size limit of %d bytes", work.DefaultSource))
 		case formatted != src.text:
 			err = files.Write(path, formatted)
 		}

@@ -32,8 +32,8 @@ func ReadFrom(r io.Reader, name string, most int) (string, error) {
 	return string(contents), Error("read", name, err)
 }
 
-// Write makes a file, or gives one new contents all at once or not at all. Its mode
-// stays, and so does any symbolic link to it.
+// Write makes a file, or gives one new contents. Its mode and its owner stay, and so
+// does any link to it. A failure leaves the old contents, or else says where the new are.
 func Write(name, contents string) error {
 	info, err := os.Stat(name)
 	switch {
@@ -47,13 +47,15 @@ func Write(name, contents string) error {
 	case info.Mode()&0o222 == 0:
 		err = errors.New("it is read-only")
 	default:
-		err = replace(name, contents, info.Mode().Perm())
+		err = replace(name, contents, info)
 	}
 	return Error("write", name, err)
 }
 
-// replace renames a finished copy over a file.
-func replace(name, contents string, mode fs.FileMode) error {
+// replace makes a finished copy beside a file, and renames it over the file. If that
+// would lose its owner or its other names, the copy only stands by while the file
+// itself is written.
+func replace(name, contents string, old fs.FileInfo) error {
 	name, err := filepath.EvalSymlinks(name)
 	if err != nil {
 		return err
@@ -62,14 +64,28 @@ func replace(name, contents string, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	_, err = temp.WriteString(contents)
-	if err = cmp.Or(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
+	twin := standsFor(temp, old)
+	switch err = cmp.Or(temp.Chmod(old.Mode().Perm()), fill(temp, contents)); {
+	case err != nil:
+	case twin:
 		err = os.Rename(temp.Name(), name)
+	default:
+		var file *os.File
+		if file, err = os.OpenFile(name, os.O_WRONLY, 0); err != nil {
+			break
+		}
+		if err := fill(file, contents); err != nil {
+			return fmt.Errorf("%v; what it should hold is in %s", errors.Unwrap(err), temp.Name()) //nolint:errorlint // Error would unwrap it
+		}
 	}
-	if err != nil {
-		_ = os.Remove(temp.Name()) // the first failure is the one to report
-	}
+	_ = os.Remove(temp.Name()) // unless it has been renamed
 	return err
+}
+
+// fill gives an open file its contents, and closes it.
+func fill(file *os.File, contents string) error {
+	_, err := file.WriteString(contents)
+	return cmp.Or(err, file.Truncate(int64(len(contents))), file.Sync(), file.Close())
 }
 
 // Error words a failure of the system without the name of the call that failed.

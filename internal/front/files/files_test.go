@@ -3,8 +3,10 @@
 package files
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 )
 
@@ -20,6 +22,31 @@ func TestWriteKeepsModeAndLink(t *testing.T) {
 	text, _ := os.ReadFile(file)
 	if entries, _ := os.ReadDir(dir); info.Mode() != 0o751 || string(text) != "d6" || len(entries) != 2 {
 		t.Errorf("%v, %q, %v", info.Mode(), text, entries)
+	}
+}
+
+func TestWriteKeepsTheOwner(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	if err := cmp.Or(os.WriteFile(file, nil, 0o644), os.Chown(file, 1234, 5678)); err != nil {
+		t.Skip("only root can give a file away")
+	}
+	if err := Write(file, "d6"); err != nil {
+		t.Fatal(err)
+	}
+	info, _ := os.Stat(file)
+	if stat := info.Sys().(*syscall.Stat_t); stat.Uid != 1234 || stat.Gid != 5678 || info.Size() != 2 {
+		t.Errorf("the file is now %d:%d, of %d bytes", stat.Uid, stat.Gid, info.Size())
+	}
+}
+
+func TestWriteKeepsAHardLink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := cmp.Or(os.WriteFile("a", []byte("2d6 + 3"), 0o644), os.Link("a", "b"), Write("a", "d6")); err != nil {
+		t.Fatal(err)
+	}
+	text, _ := os.ReadFile("b")
+	if entries, _ := os.ReadDir("."); string(text) != "d6" || len(entries) != 2 {
+		t.Errorf("%q, %v", text, entries)
 	}
 }
 
