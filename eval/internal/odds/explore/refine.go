@@ -65,23 +65,28 @@ func magnitude(v val.Value) float64 {
 // waiting for something rare. Nor may the largest number in its text be able to move it.
 func (f figure) isSettled(x *ir.Figure, argument *flow.Graph, before figure) bool {
 	const settled = 1e-8 // of the figure
-	slack, reach := settled*magnitude(f.value), argument.Bounds.High-argument.Bounds.Low
-	if !argument.Bounds.IsBounded() {
+	if f.value.IsZero() {
+		return argument.Bounds.Low == argument.Bounds.High
+	}
+	share := func(v val.Value) float64 { return magnitude(val.Over(v, f.value)) }
+	reach := val.Int(1)
+	if bounds := argument.Bounds.Outward(); bounds.IsBounded() {
+		reach = val.Int(int64(bounds.High - bounds.Low))
+	} else {
 		change := val.Minus(f.value, before.value)
-		if change.IsZero() || magnitude(change) > slack {
+		if change.IsZero() || share(change) > settled {
 			return false
 		}
-		reach = 1
 		ir.Reach(x, func(n ir.Node) {
-			if known, ok := n.(*ir.Const); ok && known.Value.Kind() == val.KindNumber {
-				reach = max(reach, magnitude(known.Value))
+			if known, ok := n.(*ir.Const); ok && known.Value.Kind() == val.KindNumber && val.Order(val.Abs(known.Value), reach) > 0 {
+				reach = val.Abs(known.Value)
 			}
 		})
 	}
 	if x.Kind == ir.Variance {
-		reach *= reach
+		reach = val.Times(reach, reach)
 	}
-	return f.missing < settled && f.missing*reach <= slack
+	return f.missing < settled && f.missing*share(reach) <= settled
 }
 
 func unsettled(x *ir.Figure) error {
