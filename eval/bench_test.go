@@ -169,6 +169,35 @@ func BenchmarkOdds(b *testing.B) {
 	}
 }
 
+// BenchmarkMeanTurns reports the time of the mean length of a loop, as a multiple of that of
+// the odds of where it ends.
+func BenchmarkMeanTurns(b *testing.B) {
+	for _, loop := range []struct{ name, defs, start, turn string }{
+		{"chutes", `def jump(s) = match s {
+			1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100
+			16: 6, 47: 26, 49: 11, 56: 53, 62: 19, 64: 60, 87: 24, 93: 73, 95: 75, 98: 78
+			else: s
+		}`, "0", "while at < 100 { let next = at + d6; if next <= 100 { at = jump(next) }"},
+		{"walk", "", "500", "while at > 0 and at < 1000 { at += d{-1, 1}"},
+	} {
+		b.Run(loop.name, func(b *testing.B) {
+			game := fmt.Sprintf("%s\ndef game { var (at, turns) = (%s, 0); %s", loop.defs, loop.start, loop.turn)
+			programs := [2]*eval.Program{compile(b, game+" }; at }; game"), compile(b, game+"; turns += 1 }; turns }; mean(game)")}
+			best := [2]time.Duration{time.Hour, time.Hour}
+			for b.Loop() {
+				for i, program := range programs {
+					start := time.Now()
+					if _, err := program.Odds(b.Context(), nil, never); err != nil {
+						b.Fatal(err)
+					}
+					best[i] = min(best[i], time.Since(start))
+				}
+			}
+			b.ReportMetric(float64(best[1])/float64(best[0]), "x-no-counter")
+		})
+	}
+}
+
 // BenchmarkGames computes the odds of each rule of testdata/games.cases.
 func BenchmarkGames(b *testing.B) {
 	for _, c := range readCases(b, "testdata/games.cases") {
