@@ -28,6 +28,8 @@ type compiled struct {
 	code    *roll.Code
 	figures sync.Map // a *figureCache for each *ir.Figure that has been rolled
 	plans   odds.Plans
+	weighed sync.Once
+	bytes   int64 // of ir and code, once they have been weighed
 }
 
 func newProgram(resolved *ir.Program, limits *rule.Limits, notes []ast.Diagnostic) *Program {
@@ -62,6 +64,43 @@ func (p *Program) Notes() []ast.Diagnostic { return slices.Clone(p.notes) }
 
 // String returns the program's source, in UTF-8 with every line end an LF.
 func (p *Program) String() string { return p.ir.Main.Source.Text }
+
+// Memory returns about how many bytes p holds for rolling, so that a cache of programs
+// can be bounded. It grows as p remembers each chance, mean or variance that it rolls.
+func (p *Program) Memory() int64 {
+	p.weighed.Do(p.weigh)
+	bytes := p.bytes
+	if p.code.HasFigures {
+		for _, entry := range p.figures.Range {
+			cache := entry.(*figureCache)
+			cache.mu.RLock()
+			bytes += nodeBytes + cache.bytes
+			cache.mu.RUnlock()
+		}
+	}
+	return bytes
+}
+
+// The memory of any program, and of each of its nodes with its code.
+const (
+	programBytes = 1 << 10
+	nodeBytes    = 256
+)
+
+// weigh goes by the code and not the text, which may stand for large constants and
+// call a file of rules.
+func (p *compiled) weigh() {
+	p.bytes = programBytes + int64(len(p.ir.Main.Source.Text)) + p.code.Bytes
+	for _, note := range p.notes {
+		p.bytes += nodeBytes + int64(len(note.Hint))
+	}
+	ir.Reach(p.ir.Main, func(n ir.Node) {
+		if known, ok := n.(*ir.Const); ok {
+			p.bytes += known.Value.Bytes()
+		}
+		p.bytes += nodeBytes
+	})
+}
 
 // MarshalJSON fails, since a program could not be loaded again without its [Env].
 func (Program) MarshalJSON() ([]byte, error) {

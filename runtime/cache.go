@@ -1,48 +1,56 @@
 package runtime
 
-import (
-	"strings"
-	"sync"
-)
+import "sync"
 
-// A program takes about a hundred times the memory of its text, so these keep a
-// cache to a few megabytes.
+// A cache holds so many programs, with so much memory between them.
 const (
 	cachedPrograms = 512
-	cachedBytes    = 32 << 10
+	cachedBytes    = 4 << 20
 )
 
 // A programCache holds the programs of texts seen lately. When it is full it
 // drops entries at random, so that finding one never has to write.
 type programCache struct {
-	mu       sync.RWMutex
-	programs map[string]*Program
-	bytes    int // of all the texts
+	mu      sync.RWMutex
+	entries map[string]cached
+	bytes   int64
 }
 
-func (c *programCache) find(text string) *Program {
+type cached struct {
+	program *Program
+	bytes   int64 // when it was last kept
+}
+
+func (c *programCache) find(text string) cached {
 	c.mu.RLock()
-	program := c.programs[text]
+	entry := c.entries[text]
 	c.mu.RUnlock()
-	return program
+	return entry
 }
 
-func (c *programCache) add(text string, program *Program) {
+// keep adds the program of a text, or counts it again now that it has grown. One that
+// would take much of the cache is dropped.
+func (c *programCache) keep(text string, program *Program) {
+	bytes := program.Memory()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(text) > cachedBytes/4 || c.programs[text] != nil {
+	if c.drop(text); bytes > cachedBytes/4 {
 		return
 	}
-	for old := range c.programs {
-		if len(c.programs) < cachedPrograms && c.bytes+len(text) <= cachedBytes {
+	for old := range c.entries {
+		if len(c.entries) < cachedPrograms && c.bytes+bytes <= cachedBytes {
 			break
 		}
-		c.bytes -= len(old)
-		delete(c.programs, old)
+		c.drop(old)
 	}
-	if c.programs == nil {
-		c.programs = map[string]*Program{}
+	if c.entries == nil {
+		c.entries = map[string]cached{}
 	}
-	c.programs[strings.Clone(text)] = program
-	c.bytes += len(text)
+	c.entries[text] = cached{program, bytes}
+	c.bytes += bytes
+}
+
+func (c *programCache) drop(text string) {
+	c.bytes -= c.entries[text].bytes
+	delete(c.entries, text)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"strings"
 	"sync"
 
 	"github.com/dice/dice/ast"
@@ -147,16 +148,20 @@ var rollers = sync.Pool{New: func() any { return new(Roller) }}
 // that it has seen lately is compiled only once. It is an error if text has no
 // result.
 func (e *Env) Roll(ctx context.Context, text string) (Result, error) {
-	program := e.cache.find(text)
+	entry := e.cache.find(text)
+	program := entry.program
 	if program == nil {
 		var err error
+		text = strings.Clone(text) // which may be a small part of something large
 		if program, err = e.Compile(text); err != nil {
 			return Result{}, err
 		}
-		e.cache.add(text, program)
 	}
 	roller := rollers.Get().(*Roller)
 	result, err := roller.Roll(ctx, program, nil)
+	if program.Memory() != entry.bytes {
+		e.cache.keep(text, program)
+	}
 	if rollers.Put(roller); err == nil && len(result.Outputs) == 0 {
 		source := ast.Source{Name: expressionName, Text: program.String()}
 		return Result{}, &Error{Diagnostic: source.Diagnose(ast.Span{}, "there is nothing to roll", "try 2d6 + 3"), Kind: ErrRun}

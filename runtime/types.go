@@ -5,7 +5,7 @@
 // These types are aliases. The documentation of each, as in go doc runtime Roller,
 // gives its fields and methods in full.
 //
-//   - [Program]: Explain(), Inputs(), MarshalJSON(), Notes(), Odds(), String()
+//   - [Program]: Explain(), Inputs(), MarshalJSON(), Memory(), Notes(), Odds(), String()
 //   - [Input]: Name, Required, Default
 //   - [Roller]: AppendOutputs(), MarshalText(), Roll(), UnmarshalText(), Unused(), Value()
 //   - [Result]: Outputs, Trace, MarshalJSON(), Notes(), String(), UnmarshalJSON(), Value()
@@ -56,6 +56,11 @@ import (
 //	func (Program) MarshalJSON() ([]byte, error)
 //
 // MarshalJSON fails, since a program could not be loaded again without its [Env].
+//
+//	func (p *Program) Memory() int64
+//
+// Memory returns about how many bytes p holds for rolling, so that a cache of programs
+// can be bounded. It grows as p remembers each chance, mean or variance that it rolls.
 //
 //	func (p *Program) Notes() []Diagnostic
 //

@@ -13,6 +13,8 @@ type Code struct {
 	// Sum is the whole program, if that is some inputs and one result that is a Sum.
 	Sum        *Sum
 	HasFigures bool
+	// Bytes bounds the memory of the numbers that were worked out in compiling.
+	Bytes int64
 
 	limits *rule.Limits
 	main   *function

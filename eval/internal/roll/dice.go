@@ -36,7 +36,9 @@ func (c *compiler) settled(d *ir.Dice) *ir.Setting {
 	if !ok || d.Settle(c.aheadMeter(), values, s) != nil {
 		s = nil
 	}
-	c.lastSettled, c.lastSetting = d, s
+	if c.lastSettled, c.lastSetting = d, s; s != nil {
+		c.Bytes += c.meter.Bytes
+	}
 	return s
 }
 
@@ -59,6 +61,7 @@ func (c *compiler) dice(d *ir.Dice, form form) expr {
 		t.operands = c.operands(d.Operands())
 	} else if d.Sides == nil {
 		t.layout, _ = newLayout(c.aheadMeter(), t.setting) // if that is too much work, each run does it
+		c.Bytes += c.meter.Bytes
 	} else if sides, small := t.setting.Sides.Int64(); small && t.setting.Count > 0 {
 		t.plan = random.NewPlan(random.Chunk(t.setting.Count, uint64(sides)), uint64(sides))
 	}
