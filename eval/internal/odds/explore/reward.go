@@ -45,17 +45,19 @@ func (r *run) paid(node int32, reward int) outcome.Dist {
 
 // expandPaying loses the paths on which a reward was not followed.
 func (r *run) expandPaying(node int) error {
-	weights, den := make([]big.Int, 1), big.NewInt(1)
-	weights[0].SetInt64(1)
+	step := solve.Node{Next: []int32{int32(r.states.row(node)[1])}}
+	mass := big.NewRat(1, 1)
 	for i := range r.rewards() {
-		m, err := r.Moments(r.paid(int32(node), i))
-		if err != nil {
-			return err
+		if paid := r.paid(int32(node), i); paid.Tail().Kind != outcome.None {
+			m, err := r.Moments(paid)
+			if err != nil {
+				return err
+			}
+			mass.Mul(mass, m.Mass)
+			step.Weights, step.Den = []big.Int{*mass.Num()}, mass.Denom()
 		}
-		weights[0].Mul(&weights[0], m.Mass.Num())
-		den.Mul(den, m.Mass.Denom())
 	}
-	r.nodes[node] = solve.Node{Next: []int32{int32(r.states.row(node)[1])}, Weights: weights, Den: den}
+	r.nodes[node] = step
 	return nil
 }
 

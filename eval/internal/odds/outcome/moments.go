@@ -114,6 +114,9 @@ func (r *reckoner) moments(d Dist) Moments {
 	if r.err != nil || d.Stopped() {
 		return Moments{zero, zero, zero}
 	}
+	if d.r == nil {
+		return Moments{one, d.v.AsNumber().Rat(), zero}
+	}
 	if d.HasLaw() {
 		m, exact := Moments{Mass: one}, false
 		exact, r.err = r.Try(func() (err error) {
