@@ -38,7 +38,7 @@ func BenchmarkText(b *testing.B) {
 	b.Run("d100000/all", func(b *testing.B) { benchmarkOdds(b, "d100000", Options{All: true}) })
 }
 
-// Each truncated result stands beside an exact one with as many outcomes and digits.
+// Each truncated result stands beside an exact one with about as many outcomes.
 func BenchmarkTruncated(b *testing.B) {
 	const count = "var n = 1; while d200 != 1 { n += 1 }; "
 	for _, c := range []struct{ name, program string }{
