@@ -84,40 +84,31 @@ func (p *Progress) draw() {
 
 // Around returns w such that the line is not drawn while a write waits, as it does
 // for a pager that has the terminal.
-func (p *Progress) Around(w io.Writer) io.Writer {
+func (p *Progress) Around(w io.Writer) io.Writer { return p.beside(w, false) }
+
+// Until returns w such that the line is cleared at the first write.
+func (p *Progress) Until(w io.Writer) io.Writer { return p.beside(w, true) }
+
+func (p *Progress) beside(w io.Writer, clears bool) io.Writer {
 	if p == nil {
 		return w
 	}
-	return holdingWriter{p, w}
+	return holdingWriter{p, w, clears}
 }
 
 type holdingWriter struct {
 	progress *Progress
 	w        io.Writer
+	clears   bool
 }
 
 func (h holdingWriter) Write(p []byte) (int, error) {
+	if h.clears {
+		h.progress.Clear()
+	}
 	h.progress.held.Store(true)
 	defer h.progress.held.Store(false)
 	return h.w.Write(p)
-}
-
-// Until returns w such that the line is cleared at the first write.
-func (p *Progress) Until(w io.Writer) io.Writer {
-	if p == nil {
-		return w
-	}
-	return clearingWriter{p, w}
-}
-
-type clearingWriter struct {
-	progress *Progress
-	w        io.Writer
-}
-
-func (c clearingWriter) Write(p []byte) (int, error) {
-	c.progress.Clear()
-	return c.w.Write(p)
 }
 
 // Clear erases the line for good. Call it before printing anything else.
