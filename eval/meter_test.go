@@ -172,6 +172,8 @@ var escapes = []struct {
 	{head: "var t = \"a\"; while true { t = \"{t}{d6}\" }; t"},
 	{head: "let b = 7^9999; 9d{b..b + 9: 1/b, 1: 3}r(<2)!!pmin(1/b)kh3"},
 	{head: "longest_run(sets(draw(99, {1..9999})) ) + size(pairs(99d99, unique(99d9)))"},
+	{"var t = 0; for i in 1..9999 { t += 2d2", "kh2", " }; t", 9000},
+	{head: "let a = 3^99999 + d1; var t = 0; for i in 1..99 { t = size(sets(pool(t / a, d6 / a, 1/3))) }; t"},
 	{"d9999", "r$", "!", 200},
 	{"match 3d99 { ", "$: (a: $), ", "else: 0 }", 300},
 }

@@ -98,3 +98,30 @@ func TestCancelAnEstimateOnManyWorkers(t *testing.T) {
 	_, err := must(env.Compile("tick(d6)")).Odds(ctx, nil, &runtime.OddsOptions{Estimate: runtime.EstimateAlways, Workers: 4})
 	wantCanceled(t, "Odds", err)
 }
+
+// An ended is a context that is done from the start, but says so only once Done has been asked for.
+type ended struct {
+	context.Context
+	noticed atomic.Bool
+}
+
+func (e *ended) Done() <-chan struct{} {
+	e.noticed.Store(true)
+	return e.Context.Done()
+}
+
+func (e *ended) Err() error {
+	if e.noticed.Load() {
+		return e.Context.Err()
+	}
+	return nil
+}
+
+func TestOneLongOperationIsNotWaitedFor(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, text := range []string{"(3^200000 + d1) / 7^100000 > 0", "size(sets({d1..200000}))", "let p = {d1..200000}; size(pool(p, p))"} {
+		_, err := runtime.NewRoller(1).Value(&ended{Context: ctx}, runtime.MustCompile(text), nil)
+		wantCanceled(t, text, err)
+	}
+}

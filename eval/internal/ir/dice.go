@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"slices"
+
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
 )
@@ -285,6 +287,7 @@ func (s Span) AppendRuns(m *rule.Meter, runs []val.Run, item Item, value val.Val
 	if err := m.Step(count); err != nil {
 		return nil, err
 	}
+	runs = slices.Grow(runs, int(count))
 	for i := range count {
 		face, err := rule.Add.Apply(m, s.First, val.Int(i))
 		if err != nil {

@@ -93,6 +93,7 @@ type tail struct {
 }
 
 func (c *compiler) tail(at *ir.At, t *ir.Tail, form form) tail {
+	c.cost += int64(len(t.Cuts) / 4)
 	return tail{Tail: t, at: at, hits: c.test(t.Hits), misses: c.test(t.Misses), form: form}
 }
 
@@ -196,7 +197,13 @@ func smallTotal(dice []die) (val.Value, bool) {
 
 func (m *Machine) pool(at ir.Node, dice []die) val.Value {
 	m.sort(at, dice)
-	runs := make([]val.Run, 0, min(len(dice), fewDice))
+	different := min(len(dice), fewDice)
+	for i := fewDice; i < len(dice); i++ { // or growing the runs would take five times their memory
+		if dice[i].value != dice[i-1].value {
+			different++
+		}
+	}
+	runs := make([]val.Run, 0, different)
 	for _, d := range dice {
 		m.step(at, 1)
 		if last := len(runs) - 1; last >= 0 && val.Same(runs[last].Face, d.value) {
@@ -240,6 +247,7 @@ func (c *compiler) group(g *ir.Group, form form) expr {
 			}
 			runs, err := span.AppendRuns(&m.Meter, nil, g.Items[i], val.Value{})
 			m.check(g, err)
+			m.dice = slices.Grow(m.dice, len(runs))
 			for _, run := range runs {
 				for m.step(g, int64(run.Count)); run.Count > 0; run.Count-- {
 					add(run.Face)

@@ -112,6 +112,9 @@ func Tuple(names []string) *Func {
 	}}
 }
 
+// nameBytes is how much of a name one step compares or hashes.
+const nameBytes = 128
+
 // Member returns the function that reads a member of a tuple.
 func Member(name string) *Func {
 	return &Func{Name: "." + name, Form: FormMember, Names: []string{name}, Call: func(m *Meter, args []val.Value) (val.Value, error) {
@@ -121,7 +124,7 @@ func Member(name string) *Func {
 		case t.Kind() != val.KindTuple && ok:
 			return member, nil
 		case ok:
-			return member, m.Step(int64(len(t.Names())) / 4)
+			return member, m.Step(int64(len(t.Names())/4 + len(name)/nameBytes))
 		case t.Kind() == val.KindTuple && t.Names() == nil:
 			return t, Hinted(fmt.Sprintf("%s has no named members", t.Describe()), "take it apart with let (a, b) = …")
 		}
@@ -137,7 +140,11 @@ func Fit(pattern []string) *Func {
 		if t.Kind() != val.KindTuple || len(t.Items()) != len(pattern) {
 			return t, fmt.Errorf("this pattern needs a tuple of %d members, not %s", len(pattern), t.Describe())
 		}
-		if err := m.Step(int64(len(pattern)) * int64(len(t.Names())) / 4); err != nil {
+		steps := int64(len(pattern)) * int64(len(t.Names())) / 4
+		for i, name := range t.Names() {
+			steps += int64((len(name) + len(pattern[i])) / nameBytes)
+		}
+		if err := m.Step(steps); err != nil {
 			return t, err
 		}
 		return t, Misplaced(pattern, t.Names())

@@ -148,3 +148,40 @@ const allocationSteps = 8
 
 // Walk charges for one pass over v, to compare, copy or hash it.
 func (m *Meter) Walk(v val.Value) error { return m.Step(v.Bytes() / 64) }
+
+// longSteps is the price above which one operation is not waited for once the
+// context has ended: about 10 ms.
+const longSteps = 500_000
+
+// await returns what f gives, or the context's error as soon as that ends. Neither
+// math/big nor a sort can be stopped, so f may run on to its end, and must touch nothing.
+func (m *Meter) await(f func() (val.Value, error)) (val.Value, error) {
+	if m.Ctx.Done() == nil {
+		return f()
+	}
+	var v val.Value
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		v, err = f()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return v, err
+	case <-m.Ctx.Done():
+		return val.Value{}, m.Ctx.Err()
+	}
+}
+
+// build charges for a value, and then makes it. F captures nothing, so that short
+// work allocates no closure.
+func build[T any](m *Meter, steps int64, from T, f func(T) val.Value) (val.Value, error) {
+	switch err := m.Step(steps); {
+	case err != nil:
+		return val.Value{}, err
+	case steps < longSteps:
+		return f(from), nil
+	}
+	return m.await(func() (val.Value, error) { return f(from), nil })
+}

@@ -94,10 +94,21 @@ func (op Op) Apply(m *Meter, a, b val.Value) (val.Value, error) {
 			}
 		}
 	}
-	if err := m.arithmetic(op.price(), a, b); err != nil {
-		return a, err
+	before := m.Steps()
+	err := m.arithmetic(op.price(), a, b)
+	if err == nil && op == Mul {
+		err = m.Use(productBytes(a, b) + productBytes(b, a))
 	}
-	result, err := op.apply(m, a, b)
+	var result val.Value
+	switch {
+	case err != nil:
+	case op == Pow:
+		result, err = power(m, a, b)
+	case m.Steps()-before < longSteps:
+		result, err = op.apply(a, b)
+	default:
+		result, err = m.await(func() (val.Value, error) { return op.apply(a, b) })
+	}
 	if err != nil {
 		return a, err
 	}
@@ -118,23 +129,19 @@ func (op Op) price() price {
 	}
 }
 
-func (op Op) apply(m *Meter, a, b val.Value) (val.Value, error) {
+// apply is any operation but Pow, which has a price of its own.
+func (op Op) apply(a, b val.Value) (val.Value, error) {
 	switch op {
 	case Add:
 		return val.Add(a, b)
 	case Sub:
 		return val.Sub(a, b)
 	case Mul:
-		if err := m.Use(productBytes(a, b) + productBytes(b, a)); err != nil {
-			return a, err
-		}
 		return val.Mul(a, b)
 	case Div:
 		return val.Div(a, b)
 	case Mod:
 		return val.Mod(a, b)
-	case Pow:
-		return power(m, a, b)
 	case RoundDiv:
 		quotient, err := val.Div(a, b)
 		return val.Round(quotient), err
@@ -181,10 +188,11 @@ func power(m *Meter, base, exponent val.Value) (val.Value, error) {
 		return a, m.Limits.numberTooLarge()
 	}
 	words := n*int64(a.Bits())/64 + 1
-	if err := m.Step(productSteps(words, words)); err != nil {
-		return a, err
+	type raised struct {
+		base val.Value
+		n    int64
 	}
-	return val.Power(a, n*int64(val.Sign(b))), nil
+	return build(m, productSteps(words, words), raised{a, n * int64(val.Sign(b))}, func(r raised) val.Value { return val.Power(r.base, r.n) })
 }
 
 // Truth returns a condition's value.

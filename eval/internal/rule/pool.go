@@ -59,10 +59,11 @@ func NewPool(m *Meter, runs []val.Run) (val.Value, error) {
 			steps += run.Face.Bytes() / 128
 		}
 	}
-	if err := m.Step(steps * int64(2+bits.Len(uint(len(runs)))) / 2); err != nil {
-		return val.Value{}, err
+	pool, err := build(m, steps*int64(2+bits.Len(uint(len(runs))))/2, runs, val.Pool)
+	if err != nil {
+		return pool, err
 	}
-	return m.Admit(val.Pool(runs))
+	return m.Admit(pool)
 }
 
 // Join is pool(a, b, …), where each is a pool or a plain value.
@@ -176,10 +177,10 @@ var (
 		return val.Without(p, args[1]), m.Step(int64(len(p.Runs())))
 	})
 	Sets = ofPools("sets", 1, true, func(m *Meter, args []val.Value) (val.Value, error) {
-		return newTuples(m, len(args[0].Runs()), func() val.Value { return val.Sets(args[0]) })
+		return build(m, newTuples(args[0]), args[0], val.Sets)
 	})
 	Pairs = ofPools("pairs", 2, true, func(m *Meter, args []val.Value) (val.Value, error) {
-		return newTuples(m, len(args[0].Runs())+len(args[1].Runs()), func() val.Value { return val.Pairs(args[0], args[1]) })
+		return build(m, newTuples(args[0])+newTuples(args[1]), [2]val.Value(args), func(p [2]val.Value) val.Value { return val.Pairs(p[0], p[1]) })
 	})
 	Faces = ofPools("faces", 1, false, func(m *Meter, args []val.Value) (val.Value, error) {
 		if err := m.Step(int64(args[0].Size())); err != nil {
@@ -201,13 +202,8 @@ var (
 	})
 )
 
-// newTuples charges for a pool of up to n new tuples, then makes it.
-func newTuples(m *Meter, n int, build func() val.Value) (val.Value, error) {
-	if err := m.Step(int64(n) * 4 * allocationSteps); err != nil {
-		return val.Value{}, err
-	}
-	return build(), nil
-}
+// newTuples is the price of a new tuple for each different face of a pool.
+func newTuples(pool val.Value) int64 { return int64(len(pool.Runs())) * 4 * allocationSteps }
 
 // AsPool returns the function that gives back its argument if that is a pool,
 // and otherwise fails on behalf of the function or event called name.
