@@ -54,6 +54,14 @@ func (p *Program) Odds(ctx context.Context, inputs Inputs, options *OddsOptions)
 	if err != nil {
 		return nil, err
 	}
+	results, err := p.odds(ctx, supplied, opts)
+	if supplied.err != nil {
+		return nil, p.ir.Main.Error(supplied.err)
+	}
+	return results, err
+}
+
+func (p *Program) odds(ctx context.Context, supplied *supply, opts OddsOptions) (_ []*Odds, err error) {
 	var results []*Odds // nil where exact work gave out
 	var budget *work.Budget
 	reason := "an estimate was asked for"
@@ -98,19 +106,19 @@ func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptio
 
 // prepare checks a request for odds. The host is asked for its inputs once, here, rather
 // than by every state and every worker.
-func (p *Program) prepare(ctx context.Context, inputs Inputs, options *OddsOptions) (Map, OddsOptions, error) {
+func (p *Program) prepare(ctx context.Context, inputs Inputs, options *OddsOptions) (*supply, OddsOptions, error) {
 	opts := *cmp.Or(options, &OddsOptions{})
 	if opts.Samples < 0 || opts.Workers < 0 || opts.Depth != nil && *opts.Depth < 0 {
 		return nil, opts, errors.New("the samples, workers and depth of odds cannot be negative")
 	}
-	if err := cmp.Or(p.ir.Main.Error(ctx.Err()), refuseEffects(p.ir.Main)); err != nil {
+	if err := cmp.Or(p.ir.Main.Error(ctx.Err()), ir.RefuseEffects(p.ir.Main)); err != nil {
 		return nil, opts, err
 	}
 	supplied, err := p.gather(inputs)
 	return supplied, opts, err
 }
 
-func (p *Program) oddsConfig(ctx context.Context, inputs Map, opts OddsOptions) odds.Config {
+func (p *Program) oddsConfig(ctx context.Context, inputs *supply, opts OddsOptions) odds.Config {
 	var progress func(int64)
 	if opts.Progress != nil {
 		progress = func(units int64) { opts.Progress(Exact, float64(units)/float64(p.limits.OddsWork)) }
@@ -119,7 +127,7 @@ func (p *Program) oddsConfig(ctx context.Context, inputs Map, opts OddsOptions) 
 		Limits: p.limits,
 		Budget: work.New(ctx, p.limits.OddsWork, p.limits.OddsMemory, opts.Workers, progress),
 		Plans:  &p.plans,
-		Inputs: &supply{inputs},
+		Inputs: inputs.inner(),
 		Args:   p.args,
 		Depth:  opts.Depth,
 		Probe:  func() error { return p.probe(ctx, inputs, opts.Seed) },
@@ -142,12 +150,13 @@ func (p *Program) exactOdds(ctx context.Context, config odds.Config) (results []
 }
 
 // probe rolls p a few times, to find a fault that most rolls would meet.
-func (p *Program) probe(ctx context.Context, inputs Map, seed uint64) error {
+func (p *Program) probe(ctx context.Context, inputs *supply, seed uint64) error {
 	const rolls, share = 32, 50 // of the work limit
 	if p.code.HasFigures {      // a roll could cost as much as the odds
 		return nil
 	}
 	r, steps := NewRoller(seed), p.limits.OddsWork/rule.StepUnits/share
+	r.machine.ForOdds = true
 	for i := 0; i < rolls && steps > 0; i++ {
 		if err := r.run(ctx, p, inputs, false); err != nil {
 			return err
@@ -189,15 +198,4 @@ func (p *Program) inexact(spent error, reason string) error {
 		at = where.At
 	}
 	return at.Error(&rule.Fault{Kind: ast.ErrInexact, Cause: ast.ErrLimit, Message: reason, Hint: "allow an estimate, or raise the limit"})
-}
-
-// refuseEffects returns an error if n can reach an effectful function.
-func refuseEffects(n ir.Node) (err error) {
-	ir.Reach(n, func(n ir.Node) {
-		if apply, ok := n.(*ir.Apply); ok && apply.Fn.Effectful && err == nil {
-			message := fmt.Sprintf("odds cannot call %s, which has effects", apply.Fn.Name)
-			err = apply.Error(&rule.Fault{Kind: ast.ErrInexact, Message: message, Hint: "keep the call out of the rules whose odds are wanted"})
-		}
-	})
-	return err
 }

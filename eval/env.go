@@ -15,6 +15,7 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/check"
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // An Env is what programs are checked against: limits, the host's functions, and
@@ -61,7 +62,10 @@ func (e *Env) Check(file *ast.File, inputs ...string) (*Program, error) {
 // CheckFormula is Check for a file in which every name that means nothing else is
 // an input. The file must have a result or be empty, and then every run fails.
 func (e *Env) CheckFormula(file *ast.File) (*Program, error) {
-	_, program, err := e.check(file, check.Options{Open: true})
+	file, program, err := e.check(file, check.Options{Open: true})
+	if err == nil {
+		program.formula = val.Formula(e.world.Formula(file), nil)
+	}
 	return program, err
 }
 

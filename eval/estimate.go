@@ -79,7 +79,7 @@ func (c *counts) add(row []val.Value, times int64) bool {
 
 type estimator struct {
 	*Program
-	inputs     Map
+	inputs     *supply
 	opts       OddsOptions
 	reason     string
 	allowed    allowance
@@ -97,7 +97,7 @@ type estimator struct {
 
 // estimate returns the odds of p from rolling it, after exact work on a budget, which is nil
 // if none was tried.
-func (p *Program) estimate(ctx context.Context, inputs Map, opts OddsOptions, reason string, exact *work.Budget) ([]*Odds, error) {
+func (p *Program) estimate(ctx context.Context, inputs *supply, opts OddsOptions, reason string, exact *work.Budget) ([]*Odds, error) {
 	e := &estimator{Program: p, inputs: inputs, opts: opts, reason: reason, allowed: p.allowance(exact), afterExact: exact != nil}
 	results, err := e.run(ctx)
 	if err != nil {
@@ -169,6 +169,7 @@ const (
 func (e *estimator) roll(ctx context.Context, r *Roller, rolls int) *batch {
 	b, share := &batch{rolls: rolls}, e.allowed.full/int64(e.fewest)
 	var row [2]val.Value
+	r.machine.ForOdds = true
 	start, times := r.machine.Stream.PCG, int64(1)
 	for i := 0; i < rolls && !b.constant; i++ {
 		r.machine.LabelParts = i == 0 // the roll whose labels are kept

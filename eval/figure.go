@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/big"
@@ -27,6 +28,7 @@ import (
 type figurer struct {
 	context.Context // of the present run; the engine outlives it
 	program         *compiled
+	inputs          Inputs // of the present run
 	engine          *odds.Figurer
 	budget          *work.Budget
 	rolled          int64 // the work of the figures that had to be estimated
@@ -52,7 +54,8 @@ func (f *figurer) serve(e *estimator) {
 	f.outer, f.own, f.estimated = e, map[*ir.Figure]*figureCache{}, map[*ir.Figure][]*estimatedFigure{}
 }
 
-func (f *figurer) begin(ctx context.Context, p *Program) {
+func (f *figurer) begin(ctx context.Context, p *Program, inputs Inputs) {
+	f.inputs = inputs
 	if f.outer == nil {
 		f.rolled = 0
 	}
@@ -62,6 +65,7 @@ func (f *figurer) begin(ctx context.Context, p *Program) {
 }
 
 func (f *figurer) end() {
+	f.inputs = nil
 	if f.outer == nil && f.budget.Spent() > f.program.limits.OddsWork/keptShare {
 		f.engine, f.budget = nil, nil
 	}
@@ -71,7 +75,7 @@ func (f *figurer) end() {
 func (f *figurer) Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.Method, error) {
 	entry, ok := f.program.figures.Load(figure)
 	if !ok {
-		if err := refuseEffects(figure); err != nil {
+		if err := ir.RefuseEffects(figure); err != nil {
 			return val.Value{}, ir.Exact, err
 		}
 		entry, _ = f.program.figures.LoadOrStore(figure, new(figureCache))
@@ -83,20 +87,27 @@ func (f *figurer) Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.M
 			f.own[figure] = cache
 		}
 	}
-	if known, ok := cache.find(values); ok {
+	var inputs *supply
+	key, names := values, cache.inputs()
+	if names != nil {
+		inputs = &supply{host: f.inputs}
+		key = inputs.appendAll(slices.Clip(values), names)
+	}
+	if known, ok := cache.find(key); ok && (inputs == nil || inputs.err == nil) {
 		return known.value, known.method, nil
 	}
-	v, method, err := f.compute(figure, values)
-	if err != nil {
+	inputs = cmp.Or(inputs, &supply{host: f.inputs})
+	v, method, err := f.compute(figure, values, inputs)
+	if err = cmp.Or(inputs.err, err); err != nil {
 		f.engine, f.budget = nil, nil
 		return v, method, err
 	}
-	cache.add(values, answer{v, method})
+	cache.add(inputs.appendAll(slices.Clip(values), inputs.names), inputs.names, answer{v, method})
 	return v, method, nil
 }
 
-func (f *figurer) compute(figure *ir.Figure, values []val.Value) (val.Value, ir.Method, error) {
-	v, method, err := f.exactly(figure, values)
+func (f *figurer) compute(figure *ir.Figure, values []val.Value, inputs *supply) (val.Value, ir.Method, error) {
+	v, method, err := f.exactly(figure, values, inputs)
 	if !outcome.Spent(err) {
 		return v, method, err
 	}
@@ -106,11 +117,11 @@ func (f *figurer) compute(figure *ir.Figure, values []val.Value) (val.Value, ir.
 	}
 	f.engine = nil // and with it, all that it had explored
 	f.budget.Release(f.budget.Held())
-	v, err = f.estimate(figure, values, reason)
+	v, err = f.estimate(figure, values, inputs, reason)
 	return v, ir.Estimated, err
 }
 
-func (f *figurer) exactly(figure *ir.Figure, values []val.Value) (val.Value, ir.Method, error) {
+func (f *figurer) exactly(figure *ir.Figure, values []val.Value, inputs *supply) (val.Value, ir.Method, error) {
 	limits := f.program.limits
 	if f.budget == nil {
 		f.budget = work.New(f, limits.OddsWork, limits.OddsMemory, 1, nil)
@@ -123,13 +134,15 @@ func (f *figurer) exactly(figure *ir.Figure, values []val.Value) (val.Value, ir.
 		defer f.budget.Restrict(limits.OddsWork/retryShare - f.retried)()
 		defer func() { f.retried += f.budget.Spent() - before }()
 	}
-	return f.engine.Figure(figure, values)
+	return f.engine.Figure(figure, values, inputs.inner(), f.program.ir.Defaults)
 }
 
 // estimate rolls the argument of a figure as a program of its own.
-func (f *figurer) estimate(figure *ir.Figure, values []val.Value, reason string) (val.Value, error) {
-	argument := newProgram(odds.Showing(figure.X, figure, values), f.program.limits, nil)
-	e := &estimator{Program: argument, reason: reason, allowed: f.program.allowance(f.budget)}
+func (f *figurer) estimate(figure *ir.Figure, values []val.Value, inputs *supply, reason string) (val.Value, error) {
+	showing := odds.Showing(figure.X, figure, values)
+	showing.Defaults = f.program.ir.Defaults
+	argument := newProgram(showing, f.program.limits, nil)
+	e := &estimator{Program: argument, inputs: inputs, reason: reason, allowed: f.program.allowance(f.budget)}
 	if f.outer != nil {
 		e.opts = f.outer.opts
 		if f.outer.afterExact {
@@ -144,7 +157,7 @@ func (f *figurer) estimate(figure *ir.Figure, values []val.Value, reason string)
 	if err != nil {
 		return val.Value{}, err
 	}
-	found, err := figureOf(unlimited(f), figure, results[0], argument.priors(f, nil)[figure.At])
+	found, err := figureOf(unlimited(f), figure, results[0], argument.priors(f, inputs)[figure.At])
 	if err != nil {
 		return val.Value{}, err
 	}
@@ -181,10 +194,12 @@ func (f *figurer) widest(x ir.Expr, outcomes *table.Table) (widest *estimatedFig
 }
 
 // A figureCache holds what one figure came to for each set of values. Figures are
-// pure, so all the rollers of a program share it.
+// pure, so all the rollers of a program share it. If formulas in it have taken inputs, those
+// follow the values in each key.
 type figureCache struct {
 	mu      sync.RWMutex
 	keys    val.Index
+	names   []string // of the inputs
 	answers []answer
 	bytes   int64
 }
@@ -197,6 +212,12 @@ type answer struct {
 // figureCacheBytes is the size at which a figureCache starts again.
 const figureCacheBytes = 4 << 20
 
+func (c *figureCache) inputs() []string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.names
+}
+
 func (c *figureCache) find(values []val.Value) (answer, bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
@@ -206,9 +227,10 @@ func (c *figureCache) find(values []val.Value) (answer, bool) {
 	return answer{}, false
 }
 
-func (c *figureCache) add(values []val.Value, a answer) {
+func (c *figureCache) add(values []val.Value, names []string, a answer) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.names = names
 	if c.bytes > figureCacheBytes {
 		c.keys, c.answers, c.bytes = val.Index{}, nil, 0
 	}

@@ -1,8 +1,11 @@
 package eval
 
 import (
+	"sync"
+
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/roll"
+	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
 )
 
@@ -24,29 +27,58 @@ func (m Map) Input(name string) (Value, bool) {
 	return v, ok
 }
 
-// A supply is inputs as the odds see them, once they have been gathered.
-type supply struct{ inputs Map }
-
-func (s *supply) Input(name string) (val.Value, bool) {
-	v, ok := s.inputs[name]
-	return v.v, ok
+// A supply is inputs as the odds see them. It asks the host for each just once, from whichever
+// goroutine needs it first. Those of a formula cannot be known beforehand.
+type supply struct {
+	host    Inputs
+	mu      sync.Mutex
+	replies map[string]reply
+	names   []string // in the order that they were asked for
+	err     error    // of the first that panicked
 }
 
-// gather asks the host for all the inputs of p.
-func (p *Program) gather(inputs Inputs) (gathered Map, err error) {
-	var in *ir.Input
+// Input implements [Inputs].
+func (s *supply) Input(name string) (v Value, given bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if known, ok := s.replies[name]; ok {
+		return Value{v: known.value}, known.given
+	}
 	defer func() {
-		if r := recover(); r != nil {
-			gathered, err = nil, in.Panicked(r)
+		if r := recover(); r != nil && s.err == nil {
+			s.err = rule.HostPanicked("the input "+name, r)
 		}
+		if s.replies == nil {
+			s.replies = map[string]reply{}
+		}
+		s.replies[name], s.names = reply{value: v.v, given: given}, append(s.names, name)
 	}()
-	gathered, host := Map{}, asker{inputs: inputs}
-	for _, in = range p.ir.Inputs {
-		if v, given := host.Input(in.Name); given {
-			gathered[in.Name] = Value{v: v}
+	if s.host == nil {
+		return v, false
+	}
+	return s.host.Input(name)
+}
+
+// appendAll appends some inputs to a key, with their names.
+func (s *supply) appendAll(key []val.Value, names []string) []val.Value {
+	for _, name := range names {
+		v, given := s.Input(name)
+		key = append(key, val.Text(name), v.v, val.Bool(given))
+	}
+	return key
+}
+
+func (s *supply) inner() ir.Inputs { return &asker{inputs: s} }
+
+// gather asks the host for all the inputs that p declares.
+func (p *Program) gather(inputs Inputs) (*supply, error) {
+	s := &supply{host: inputs}
+	for _, in := range p.ir.Inputs {
+		if s.Input(in.Name); s.err != nil {
+			return nil, in.Error(s.err)
 		}
 	}
-	return gathered, nil
+	return s, nil
 }
 
 // An asker gets the inputs of one run from the host.

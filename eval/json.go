@@ -10,7 +10,7 @@ import (
 )
 
 // MarshalJSON returns the nearest JSON form: a number, a boolean, a string, an
-// array, or for a named tuple an object. A fraction becomes the nearest float,
+// array, or for a named tuple an object. A formula becomes its text, and a fraction becomes the nearest float,
 // and a number beyond the range of floats the largest one. For an exact form,
 // see [SavedValue].
 func (v Value) MarshalJSON() ([]byte, error) { return appendJSON(nil, v.v), nil }
@@ -19,6 +19,8 @@ func appendJSON(buf []byte, v val.Value) []byte {
 	switch v.Kind() {
 	case val.KindText:
 		return appendJSONString(buf, v.Text())
+	case val.KindFormula:
+		return appendJSONString(buf, v.String())
 	case val.KindTuple:
 		brackets := "[]"
 		if v.Names() != nil {

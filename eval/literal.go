@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/grammar"
 	"github.com/dice/dice/internal/core/display"
 	"github.com/dice/dice/internal/core/val"
@@ -24,31 +25,41 @@ func (s SavedValue) MarshalText() ([]byte, error) { return Value(s).MarshalText(
 func (s *SavedValue) UnmarshalText(text []byte) error { return (*Value)(s).UnmarshalText(text) }
 
 // MarshalText returns v exactly, as a script writes it: (gold: 1/3, name: "orc").
-// It fails for a text that is not UTF-8, and for tuples more than 2,000 deep.
+// It fails for a text that is not UTF-8, for tuples more than 2,000 deep, and for a formula
+// that is several statements, or needs the definitions of an [Env].
 func (v Value) MarshalText() ([]byte, error) {
-	if v.Kind() == KindTuple && v.v.Depth() > mostNesting {
+	if v.Kind() >= KindTuple && v.v.Depth() > mostNesting {
 		return nil, errors.New("cannot save this value: its tuples nest too deeply")
 	}
-	if !isUnicode(v.v) {
-		return nil, errors.New("cannot save this value: it has a text that is not UTF-8")
+	if err := checkSavable(v.v); err != nil {
+		return nil, fmt.Errorf("cannot save this value: %w", err)
 	}
 	return appendLiteral(nil, v.v), nil
 }
 
-func isUnicode(v val.Value) bool {
-	switch v.Kind() {
-	case val.KindText:
-		return utf8.ValidString(v.Text())
-	case val.KindTuple:
-		return !slices.ContainsFunc(v.Names(), func(name string) bool { return !utf8.ValidString(name) }) &&
-			!slices.ContainsFunc(v.Items(), func(item val.Value) bool { return !isUnicode(item) })
-	default:
-		return true
+// checkSavable returns an error if the literal of v would not load as v.
+func checkSavable(v val.Value) error {
+	notText := func(s string) bool { return !utf8.ValidString(s) }
+	switch kind := v.Kind(); {
+	case kind < val.KindText:
+		return nil
+	case kind == val.KindText && notText(v.Text()) || slices.ContainsFunc(v.Names(), notText):
+		return errors.New("it has a text that is not UTF-8")
+	case kind == val.KindFormula && ir.RecipeOf(v.Code()).Calls:
+		return fmt.Errorf("%s was compiled with definitions or a dialect of its own: save its text", v.Describe())
+	case kind == val.KindFormula && new(Value).UnmarshalText(appendLiteral(nil, v)) != nil:
+		return fmt.Errorf("%s is not one expression: save its text", v.Describe())
 	}
+	for _, item := range v.Items() {
+		if err := checkSavable(item); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // UnmarshalText restores what MarshalText saved. It evaluates nothing, so dice and
-// names are errors. On an error it leaves v as it was.
+// names are errors outside a formula. On an error it leaves v as it was.
 func (v *Value) UnmarshalText(text []byte) error {
 	file, err := grammar.Parse("<value>", string(text), grammar.Options{MaxSource: len(text), MaxNesting: mostNesting + 1})
 	if err != nil {
@@ -56,13 +67,13 @@ func (v *Value) UnmarshalText(text []byte) error {
 	}
 	if len(file.Stmts) == 1 {
 		if s, ok := file.Stmts[0].(*ast.ExprStmt); ok {
-			if read, ok := readLiteral(s.X); ok {
+			if read, ok := readLiteral(file.Source.Text, s.X); ok {
 				v.v = read
 				return nil
 			}
 		}
 	}
-	return fmt.Errorf("loading a value: %q is not a number, true, false, a text in quotes or a tuple of those", val.Text(string(text)).Brief())
+	return fmt.Errorf("loading a value: %q is not a number, true, false, a text in quotes, a formula or a tuple of those", val.Text(string(text)).Brief())
 }
 
 // appendLiteral appends an expression whose value is v, whatever names are defined.
@@ -72,6 +83,8 @@ func appendLiteral(buf []byte, v val.Value) []byte {
 		return appendQuoted(buf, v.Text())
 	case val.KindTuple:
 		return appendTuple(buf, v.Names(), v.Items())
+	case val.KindFormula:
+		return append(ir.AppendSource(append(buf, "formula("...), v, appendLiteral), ')')
 	case val.KindPool:
 		return appendPool(buf, v.Runs())
 	default:
@@ -134,7 +147,7 @@ func inARow(runs []val.Run) (n int) {
 }
 
 // readLiteral is the reverse of appendLiteral, for all but pools.
-func readLiteral(x ast.Expr) (_ val.Value, ok bool) {
+func readLiteral(source string, x ast.Expr) (_ val.Value, ok bool) {
 	switch x := x.(type) {
 	case *ast.Bool:
 		return val.Bool(x.Value), true
@@ -147,11 +160,16 @@ func readLiteral(x ast.Expr) (_ val.Value, ok bool) {
 		}
 		items := make([]val.Value, len(x.Items))
 		for i, item := range x.Items {
-			if items[i], ok = readLiteral(item); !ok {
+			if items[i], ok = readLiteral(source, item); !ok {
 				return val.Value{}, false
 			}
 		}
 		return val.Tuple(names, items), true
+	case *ast.Call:
+		if x.Name.Name != "formula" || len(x.Args) != 1 {
+			return val.Value{}, false
+		}
+		return plainFormula(source[x.Args[0].Extent().Start:x.Args[0].Extent().End])
 	case *ast.Chain:
 		top, ok := readNumber(x.First)
 		bottom, both := readNumber(x.Links[0].X)
@@ -160,6 +178,19 @@ func readLiteral(x ast.Expr) (_ val.Value, ok bool) {
 	default:
 		return readNumber(x)
 	}
+}
+
+func plainFormula(text string) (_ val.Value, ok bool) {
+	env, _ := NewEnv(Config{}) // which cannot fail
+	file, err := grammar.Parse("<formula>", text, grammar.Options{})
+	if err != nil {
+		return val.Value{}, false
+	}
+	program, err := env.TrustTrees().CheckFormula(file)
+	if err != nil {
+		return val.Value{}, false
+	}
+	return program.formula, true
 }
 
 func readNumber(x ast.Expr) (val.Value, bool) {

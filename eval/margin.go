@@ -22,9 +22,9 @@ const priorShare = 20
 
 // priors returns what the text of p says of the results at each place. Rolls cannot show
 // a value that is too rare to come up, but the text may.
-func (p *Program) priors(ctx context.Context, inputs Map) map[ir.At]table.Prior {
+func (p *Program) priors(ctx context.Context, inputs *supply) map[ir.At]table.Prior {
 	budget := work.New(ctx, p.limits.OddsWork/priorShare, p.limits.OddsMemory, 1, nil)
-	form, err := normal.Form(p.ir.Main, normal.Config{Limits: p.limits, Budget: budget, Inputs: &supply{inputs}, Args: p.args})
+	form, err := normal.Form(p.ir.Main, normal.Config{Limits: p.limits, Budget: budget, Inputs: inputs.inner(), Args: p.args, Defaults: p.ir.Defaults})
 	if err != nil {
 		return nil
 	}

@@ -28,6 +28,7 @@ type compiled struct {
 	code    *roll.Code
 	figures sync.Map // a *figureCache for each *ir.Figure that has been rolled
 	plans   odds.Plans
+	formula val.Value // that it is as a value, or 0 if it was not checked as one
 	weighed sync.Once
 	bytes   int64 // of ir and code, once they have been weighed
 }
@@ -58,6 +59,9 @@ func (p *Program) Inputs() []Input {
 	}
 	return inputs
 }
+
+// Formula returns p as a value that a script can roll, if it came from [Env.CheckFormula].
+func (p *Program) Formula() (v Value, ok bool) { return Value{v: p.formula}, p.formula.Code() != nil }
 
 // Notes returns the program's warnings, in order.
 func (p *Program) Notes() []ast.Diagnostic { return slices.Clone(p.notes) }

@@ -165,7 +165,7 @@ func (r *Roller) run(ctx context.Context, p *Program, inputs Inputs, trace bool)
 	m := &r.machine
 	r.asker.inputs, m.Inputs, m.Args = inputs, &r.asker, p.args
 	if p.code.HasFigures {
-		r.figures.begin(ctx, p)
+		r.figures.begin(ctx, p, inputs)
 		defer r.figures.end()
 		m.Figures = &r.figures
 	}

@@ -13,14 +13,15 @@ type Kind uint8
 
 // The kinds of value. A pool always reaches the host as its total, or as [Faces].
 const (
-	KindNumber = Kind(val.KindNumber)
-	KindBool   = Kind(val.KindBool)
-	KindText   = Kind(val.KindText)
-	KindTuple  = Kind(val.KindTuple)
+	KindNumber  = Kind(val.KindNumber)
+	KindBool    = Kind(val.KindBool)
+	KindText    = Kind(val.KindText)
+	KindTuple   = Kind(val.KindTuple)
+	KindFormula = Kind(val.KindFormula)
 )
 
-// A Value is an exact number, a boolean, a text or a tuple. It is immutable,
-// and its zero is the number 0. Compare values with [Value.Equal], not ==.
+// A Value is an exact number, a boolean, a text, a tuple or a formula. It is
+// immutable, and its zero is the number 0. Compare values with [Value.Equal], not ==.
 type Value struct {
 	_ [0]func() // so that == does not compile
 	v val.Value

@@ -40,10 +40,11 @@ const (
 
 // The values of [Kind].
 const (
-	KindNumber = eval.KindNumber
-	KindBool   = eval.KindBool
-	KindText   = eval.KindText
-	KindTuple  = eval.KindTuple
+	KindNumber  = eval.KindNumber
+	KindBool    = eval.KindBool
+	KindText    = eval.KindText
+	KindTuple   = eval.KindTuple
+	KindFormula = eval.KindFormula
 )
 
 // Int returns the number n.

@@ -22,6 +22,13 @@ func (f Formula) Program() *Program {
 	return f.program
 }
 
+// Value returns f as an input, an argument or a member, which a script rolls with roll.
+// It keeps the meaning that it was compiled with, and the limits are those of the run.
+func (f Formula) Value() Value {
+	v, _ := f.Program().Formula()
+	return v
+}
+
 // String returns the text of the formula.
 func (f Formula) String() string { return f.Program().String() }
 

@@ -5,7 +5,7 @@
 // These types are aliases. The documentation of each, as in go doc runtime Roller,
 // gives its fields and methods in full.
 //
-//   - [Program]: Explain(), Inputs(), MarshalJSON(), Memory(), Notes(), Odds(), String()
+//   - [Program]: Explain(), Formula(), Inputs(), MarshalJSON(), Memory(), Notes(), Odds(), String()
 //   - [Input]: Name, Required, Default
 //   - [Roller]: AppendOutputs(), MarshalText(), Roll(), UnmarshalText(), Unused(), Value()
 //   - [Result]: Outputs, Trace, MarshalJSON(), Notes(), String(), UnmarshalJSON(), Value()
@@ -47,6 +47,10 @@ import (
 // how much of each variable it has to keep, the states and work of each loop, and the
 // lines that cost most. The text is for people, and may change. It may come with an
 // error, and then describes the work up to that.
+//
+//	func (p *Program) Formula() (v Value, ok bool)
+//
+// Formula returns p as a value that a script can roll, if it came from Env.CheckFormula.
 //
 //	func (p *Program) Inputs() []Input
 //
@@ -392,8 +396,8 @@ type Estimate = eval.Estimate
 //	type EstimatePolicy uint8
 type EstimatePolicy = eval.EstimatePolicy
 
-// A Value is an exact number, a boolean, a text or a tuple. It is immutable,
-// and its zero is the number 0. Compare values with Value.Equal, not ==.
+// A Value is an exact number, a boolean, a text, a tuple or a formula. It is
+// immutable, and its zero is the number 0. Compare values with Value.Equal, not ==.
 //
 // # Methods
 //
@@ -421,14 +425,15 @@ type EstimatePolicy = eval.EstimatePolicy
 //	func (v Value) MarshalJSON() ([]byte, error)
 //
 // MarshalJSON returns the nearest JSON form: a number, a boolean, a string, an
-// array, or for a named tuple an object. A fraction becomes the nearest float,
+// array, or for a named tuple an object. A formula becomes its text, and a fraction becomes the nearest float,
 // and a number beyond the range of floats the largest one. For an exact form,
 // see [SavedValue].
 //
 //	func (v Value) MarshalText() ([]byte, error)
 //
 // MarshalText returns v exactly, as a script writes it: (gold: 1/3, name: "orc").
-// It fails for a text that is not UTF-8, and for tuples more than 2,000 deep.
+// It fails for a text that is not UTF-8, for tuples more than 2,000 deep, and for a formula
+// that is several statements, or needs the definitions of an [Env].
 //
 //	func (v Value) Member(name string) (member Value, ok bool)
 //
@@ -464,7 +469,7 @@ type EstimatePolicy = eval.EstimatePolicy
 //	func (v *Value) UnmarshalText(text []byte) error
 //
 // UnmarshalText restores what MarshalText saved. It evaluates nothing, so dice and
-// names are errors. On an error it leaves v as it was.
+// names are errors outside a formula. On an error it leaves v as it was.
 type Value = eval.Value
 
 // A SavedValue is a [Value] that JSON keeps exactly, as a string with what

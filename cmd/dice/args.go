@@ -52,16 +52,17 @@ type request struct {
 	words         []string // the program, or the files
 	help, version bool
 
-	inputs  []sweep.Input
-	dialect runtime.Dialect
-	seed    *uint64
-	timeout time.Duration
-	times   int
-	faces   []int // nil for random rolls
-	work    int64
-	write   bool
-	odds    runtime.OddsOptions
-	report  report.Options
+	inputs   []sweep.Input
+	formulas []formula
+	dialect  runtime.Dialect
+	seed     *uint64
+	timeout  time.Duration
+	times    int
+	faces    []int // nil for random rolls
+	work     int64
+	write    bool
+	odds     runtime.OddsOptions
+	report   report.Options
 }
 
 // parseArgs reads a command line. A flag starts with two hyphens and a letter, or

@@ -14,16 +14,52 @@ import (
 	"github.com/dice/dice/runtime"
 )
 
-func (req *request) setInput(setting string) (err error) {
+// newInput splits NAME=TEXT.
+func (req *request) newInput(setting, example string) (in sweep.Input, text string, _ error) {
 	name, text, ok := strings.Cut(setting, "=")
-	in := sweep.Input{Name: strings.TrimSpace(name)}
+	in.Name = strings.TrimSpace(name)
 	switch {
 	case !ok:
-		return fmt.Errorf("%q has no value: write NAME=VALUE, as in ac=15", setting)
+		return in, text, fmt.Errorf("%q has no value: write NAME=VALUE, as in %s", setting, example)
 	case !grammar.IsName(in.Name):
-		return fmt.Errorf("%q cannot be a name: a name is letters, digits and _, and is no keyword or die", in.Name)
+		return in, text, fmt.Errorf("%q cannot be a name: a name is letters, digits and _, and is no keyword or die", in.Name)
 	case slices.ContainsFunc(req.inputs, func(other sweep.Input) bool { return other.Name == in.Name }):
-		return fmt.Errorf("%s is set twice", in.Name)
+		return in, text, fmt.Errorf("%s is set twice", in.Name)
+	}
+	return in, text, nil
+}
+
+// setFormula leaves the text for compileFormulas, since the dialect may be set later.
+func (req *request) setFormula(setting string) error {
+	in, text, err := req.newInput(setting, "damage=2d6+3")
+	req.formulas = append(req.formulas, formula{len(req.inputs), text})
+	req.inputs = append(req.inputs, in)
+	return err
+}
+
+// A formula is the text of one of the inputs.
+type formula struct {
+	input int
+	text  string
+}
+
+// compileFormulas gives them their values, and returns the inputs that they take.
+func (req *request) compileFormulas(env *runtime.Env) (takes []runtime.Input, _ error) {
+	for _, f := range req.formulas {
+		compiled, err := env.Formula(f.text)
+		if err != nil {
+			return nil, err
+		}
+		req.inputs[f.input].Values = []runtime.Value{compiled.Value()}
+		takes = append(takes, compiled.Program().Inputs()...)
+	}
+	return takes, nil
+}
+
+func (req *request) setInput(setting string) error {
+	in, text, err := req.newInput(setting, "ac=15")
+	if err != nil {
+		return err
 	}
 	low, high, _ := strings.Cut(text, "..")
 	if in.Swept = isNumber(low) && isNumber(high); in.Swept {

@@ -30,15 +30,19 @@ func (req *request) env() (*runtime.Env, error) {
 
 // load reads and compiles the request's program, and prints its notes.
 func load(req *request) (*job, error) {
+	env, err := req.env()
+	if err != nil {
+		return nil, err
+	}
+	formulaInputs, err := req.compileFormulas(env)
+	if err != nil {
+		return nil, err
+	}
 	points, err := req.points()
 	if err != nil {
 		return nil, err
 	}
 	src, err := findSource(req.words)
-	if err != nil {
-		return nil, err
-	}
-	env, err := req.env()
 	if err != nil {
 		return nil, err
 	}
@@ -53,13 +57,13 @@ func load(req *request) (*job, error) {
 	if notes := program.Notes(); len(notes) > 0 {
 		report.WriteNotes(os.Stderr, notes, terminal.Fit(report.Options{}, os.Stderr))
 	}
-	return &job{src.name, program, points}, checkUsed(program, names)
+	return &job{src.name, program, points}, checkUsed(append(program.Inputs(), formulaInputs...), names)
 }
 
 // checkUsed refuses a --set that would change nothing, which is likely a slip.
-func checkUsed(program *runtime.Program, names []string) error {
+func checkUsed(inputs []runtime.Input, names []string) error {
 	var used []string
-	for _, in := range program.Inputs() {
+	for _, in := range inputs {
 		used = append(used, in.Name)
 	}
 	for _, name := range names {

@@ -9,16 +9,19 @@ import (
 )
 
 func runRepl(req *request) error {
+	env, err := req.env()
+	if err == nil {
+		_, err = req.compileFormulas(env)
+	}
+	if err != nil {
+		return err
+	}
 	points, err := req.points()
 	if err != nil {
 		return err
 	}
 	if points[0].Suffix != "" {
 		return usagef("--set: the REPL cannot sweep; use a for loop at its prompt")
-	}
-	env, err := req.env()
-	if err != nil {
-		return err
 	}
 	collectRarely()
 	// The REPL takes Ctrl-C for itself, to stop a computation and go on.

@@ -8,6 +8,7 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A builtin says how to spell out a call in package ir.
@@ -40,6 +41,10 @@ func init() {
 		{"chance", "condition", 1, 1, false, figure},
 		{"mean", "roll", 1, 1, false, figure},
 		{"variance", "roll", 1, 1, false, figure},
+		{"median", "roll", 1, 1, false, quantile},
+		{"quantile", "roll, share", 2, 2, false, quantile},
+		{"formula", "roll", 1, 1, false, (*checker).formula},
+		{"roll", "formula, sheet", 1, 2, false, (*checker).roll},
 
 		{"sum", "pool", 1, 1, false, func(c *checker, s site) ir.Expr { return c.total(c.poolArg(s, 0)) }},
 		{"size", "pool", 1, 1, false, direct(rule.Size)},
@@ -136,10 +141,22 @@ func figure(c *checker, s site) ir.Expr {
 	c.later = append(c.later, func() {
 		if ir.TraitsOf(x.X)&(ir.Rolls|ir.Figures) == 0 {
 			c.refuse(x.At, "a let names what was rolled; to name the roll itself, use def",
-				"there are no dice in the argument of %s: its value is already settled", x.Kind)
+				"there are no dice in the argument of %s: its value is already settled", s.name.Name)
 		}
 	})
 	return x
+}
+
+func quantile(c *checker, s site) ir.Expr {
+	var share ir.Expr = &ir.Const{At: c.at(s.name), Value: val.Over(val.Int(1), val.Int(2))}
+	if len(s.args) == 2 {
+		share = c.checked(s.args[1], rule.Share)
+	}
+	return c.share(share, func(share ir.Expr) ir.Expr {
+		x := figure(c, s).(*ir.Figure)
+		x.Kind, x.Share = ir.Quantile, share
+		return x
+	})
 }
 
 // ranked is highest, lowest or nth.

@@ -21,14 +21,16 @@ type site struct {
 // call looks for a def, a host's function, then a built-in.
 func (c *checker) call(s site) ir.Expr {
 	if d := c.scope.findDef(s.name.Name); d != nil {
+		c.quoteCall()
 		return c.callDef(s, d)
 	}
 	if host := c.Host[s.name.Name]; host != nil {
+		c.quoteCall()
 		return c.callHost(s, host)
 	}
 	b := findBuiltin(s.name.Name)
 	if _, hidden := c.findVar(s.name.Name); s.bare && c.open != nil && hidden == nil && (b == nil || b.least > 0) {
-		return c.read(c.declareInput(c.open, s.name.Name), c.at(s.name))
+		return c.readName(c.declareInput(c.open, s.name.Name), c.at(s.name))
 	}
 	if b == nil {
 		if found, _ := c.findVar(s.name.Name); found != nil {

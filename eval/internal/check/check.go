@@ -55,6 +55,7 @@ type Options struct {
 	Inputs []string // names that are inputs without being declared
 	Open   bool     // it is a formula: so is every name that means nothing else
 	Export bool     // hand the top-level variables to the host at the end
+	pooled bool     // its result keeps its dice
 }
 
 type checker struct {
@@ -68,13 +69,16 @@ type checker struct {
 	open       *scope     // where unknown names become inputs, or nil
 	texts      []text
 	demand     demand
-	later      []func()   // checks that need the traits of every function
-	fixed      []fixture  // what may not depend on dice
-	order      int        // of the top-level statement being checked
-	called     bool       // the top level has called a def
-	results    int        // how many results the top level has had
-	labelBytes int        // see countLabel
-	lastGiven  *ast.Given // at top level
+	later      []func()     // checks that need the traits of every function
+	fixed      []fixture    // what may not depend on dice
+	order      int          // of the top-level statement being checked
+	called     bool         // the top level has called a def
+	results    int          // how many results the top level has had
+	labelBytes int          // see countLabel
+	lastGiven  *ast.Given   // at top level
+	pooled     bool         // see Options
+	quotations []*quotation // that it is in
+	defaults   map[string]val.Value
 }
 
 // A refusal carries an error out of the checker's recursion, up to run.
@@ -87,6 +91,7 @@ func (w *World) File(file *ast.File, opts Options) (*ir.Program, []ast.Diagnosti
 		for _, name := range opts.Inputs {
 			c.declareInput(c.scope, name)
 		}
+		c.pooled = opts.pooled
 		if opts.Open {
 			c.open = c.scope
 		}
@@ -181,7 +186,7 @@ func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir
 	c.checkFixtures(prelude)
 	c.narrow()
 
-	program = &ir.Program{Main: c.main, Texts: c.orderedTexts()}
+	program = &ir.Program{Main: c.main, Texts: c.orderedTexts(), Defaults: c.defaults}
 	for _, s := range c.main.Body {
 		if assign, ok := s.(*ir.Assign); ok {
 			if input, ok := assign.X.(*ir.Input); ok {

@@ -48,7 +48,7 @@ func (d *demand) shapeOf(x ir.Expr) shape {
 		return d.shapes[x.Var]
 	case *ir.Label:
 		return d.shapeOf(x.X)
-	case *ir.Call, *ir.Block:
+	case *ir.Call, *ir.Block, *ir.Roll:
 		return anyShape
 	case *ir.Const:
 		pool = x.Value.Kind() == val.KindPool
@@ -60,7 +60,7 @@ func (d *demand) shapeOf(x ir.Expr) shape {
 		pool = x.Hits == nil
 	case *ir.Filter, *ir.Map, *ir.Draw:
 		pool = true
-	case *ir.Input, *ir.Arg, *ir.Total, *ir.Fold, *ir.Logic, *ir.Figure:
+	case *ir.Input, *ir.Arg, *ir.Total, *ir.Fold, *ir.Logic, *ir.Figure, *ir.Formula:
 	default:
 		panic(unknownNode(x))
 	}
@@ -82,7 +82,7 @@ func holder(x ir.Expr) *ir.Var {
 	case *ir.Label:
 		return holder(x.X)
 	case *ir.Const, *ir.Input, *ir.Arg, *ir.Total, *ir.Fold, *ir.Logic, *ir.Apply,
-		*ir.Filter, *ir.Map, *ir.Draw, *ir.Figure, *ir.Dice, *ir.Group:
+		*ir.Filter, *ir.Map, *ir.Draw, *ir.Figure, *ir.Dice, *ir.Group, *ir.Formula, *ir.Roll:
 		return nil
 	default:
 		panic(unknownNode(x))

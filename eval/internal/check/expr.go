@@ -50,7 +50,7 @@ func (c *checker) expr(e ast.Expr) ir.Expr {
 		return c.apply(at, rule.Text(e.Parts), c.values(e.Inserts)...)
 	case *ast.Name:
 		if b, _ := c.findVar(e.Name); b != nil {
-			return c.read(b, at)
+			return c.readName(b, at)
 		}
 		return c.call(site{name: e, whole: e, bare: true})
 	case *ast.Face:
@@ -58,7 +58,7 @@ func (c *checker) expr(e ast.Expr) ir.Expr {
 			c.refuse(at, "make the test a condition by comparing: count(p, face % 2 == 0)", "face stands only in a test that is a condition, or in map")
 		}
 		c.face.used = true
-		return &ir.Read{At: at, Var: c.face.v}
+		return c.quoteRead(&ir.Read{At: at, Var: c.face.v}, func(q *quotation) bool { return q.face == c.face })
 	case *ast.Paren:
 		return c.expr(e.X)
 	case *ast.Tuple:

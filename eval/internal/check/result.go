@@ -34,7 +34,7 @@ func (c *checker) topExpr(e ast.Expr) []ir.Stmt {
 	if c.silent {
 		return nil
 	}
-	return []ir.Stmt{showing(labelled, block.At, c.total(block))}
+	return []ir.Stmt{showing(labelled, block.At, c.result(block))}
 }
 
 // endsInValue reports whether some branch of e ends in an expression.
@@ -63,7 +63,7 @@ func (c *checker) showEnds(body []ir.Stmt, labelled ir.Show) []ir.Stmt {
 	case *ir.Return:
 		if body = body[:len(body)-1]; !c.silent {
 			c.countLabel(last.At)
-			body = append(body, showing(labelled, last.At, c.total(last.X)))
+			body = append(body, showing(labelled, last.At, c.result(last.X)))
 		}
 	case *ir.If:
 		for i := range last.Arms {
@@ -89,8 +89,8 @@ func (c *checker) show(n ast.Node, label, e ast.Expr) []ir.Stmt {
 		s.Label = c.apply(c.at(label), rule.Text([]string{"", ""}), c.value(label))
 		c.fix(s.Label, "a label may not depend on dice", "show the dice as the result, after the colon")
 	}
-	x := c.value(e)
-	if figure, ok := x.(*ir.Figure); ok {
+	x := c.result(c.expr(e))
+	if figure, ok := x.(*ir.Figure); ok && !c.pooled && figure.Kind != ir.Quantile {
 		figure.Whole = true
 	}
 	c.results++

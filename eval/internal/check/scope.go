@@ -113,6 +113,11 @@ func (s *scope) findDef(name string) *def {
 	return nil
 }
 
+// readName is read for a name that stands in the source.
+func (c *checker) readName(b *binding, at ir.At) ir.Expr {
+	return c.quoteRead(c.read(b, at), func(q *quotation) bool { return b.depth <= q.depth })
+}
+
 func (c *checker) read(b *binding, at ir.At) ir.Expr {
 	if b.firstUse.Source == nil {
 		b.firstUse = at

@@ -7,6 +7,7 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/core/val"
 )
 
 // A def is checked only once something needs it, and after the top level, by
@@ -113,6 +114,12 @@ func (c *checker) input(s *ast.Input) ir.Stmt {
 		input.Default, input.Written = c.value(s.Default), c.plain(s.Default)
 		c.fix(input.Default, "the default of an input may not roll dice", "roll it in a let, below the input")
 	}
+	if known, ok := input.Default.(*ir.Const); ok {
+		if c.defaults == nil {
+			c.defaults = map[string]val.Value{}
+		}
+		c.defaults[input.Name] = known.Value
+	}
 	b := c.declare(s.Name, "input", false)
 	b.shape = plainShape
 	return &ir.Assign{At: input.At, Var: b.v, X: input}
@@ -202,7 +209,7 @@ func (c *checker) fallOff() ir.Stmt {
 	return &ir.Return{At: at, X: &ir.Apply{At: at, Fn: rule.Fail(message)}}
 }
 
-// spreadTraits gives each function the traits of all that it calls outside a figure.
+// spreadTraits gives each function the traits of all that it calls outside a figure or a formula.
 func (c *checker) spreadTraits() {
 	callers := map[*ir.Func][]*ir.Func{}
 	var queue []*ir.Func
@@ -212,7 +219,7 @@ func (c *checker) spreadTraits() {
 			if call, ok := n.(*ir.Call); ok {
 				callers[call.Func] = append(callers[call.Func], d.fn)
 			}
-			if _, figure := n.(*ir.Figure); !figure {
+			if !ir.Quotes(n) {
 				ir.Children(n, visit)
 			}
 		}

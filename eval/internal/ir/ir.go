@@ -17,6 +17,8 @@ type Program struct {
 	Main   *Func
 	Inputs []*Input   // those that it reads, in order
 	Texts  [][]string // the parts of each text literal, as they come in the source
+	// Defaults has those of its inputs that are constants, for the formulas that it rolls.
+	Defaults map[string]val.Value
 }
 
 // A Func is a def, or the top level of a program.
@@ -27,6 +29,7 @@ type Func struct {
 	Body   []Stmt
 	Result *Var
 	Traits Traits // of the body and of all that it calls
+	Closed bool   // it is a formula, and reads no variable of its caller
 }
 
 // A Var is a variable, a parameter, the face of a test, or the result of a
@@ -164,13 +167,14 @@ type Label struct {
 	Label string
 }
 
-// A Figure is chance, mean or variance. A Whole one is a whole result, and so
+// A Figure is a chance, mean, variance or quantile. A Whole one is a whole result, and so
 // may be approximate.
 type Figure struct {
 	At
 	Kind  FigureKind
 	X     Expr
 	Whole bool
+	Share Expr // of a quantile: a Const or a Read
 }
 
 // A FigureKind is the name of a Figure's function.
@@ -181,6 +185,7 @@ const (
 	Chance   FigureKind = "chance"
 	Mean     FigureKind = "mean"
 	Variance FigureKind = "variance"
+	Quantile FigureKind = "quantile"
 )
 
 // A Method is how a distribution or a figure was found.

@@ -140,7 +140,11 @@ func (p *Printer) Expr(x Expr) string {
 	case *Label:
 		return p.operand(x.X) + "[" + x.Label + "]"
 	case *Figure:
-		return string(x.Kind) + "(" + p.Expr(x.X) + ")"
+		return p.call(string(x.Kind), x.X, x.Share)
+	case *Formula:
+		return p.call("formula", x.X, nil)
+	case *Roll:
+		return p.call("roll", x.X, x.Sheet)
 	case *Dice:
 		return p.dice(x) + p.tail(&x.Tail)
 	case *Group:
@@ -148,6 +152,13 @@ func (p *Printer) Expr(x Expr) string {
 	default:
 		panic(Unknown(x))
 	}
+}
+
+func (p *Printer) call(name string, x, optional Expr) string {
+	if optional == nil {
+		return name + "(" + p.Expr(x) + ")"
+	}
+	return name + "(" + p.Expr(x) + ", " + p.Expr(optional) + ")"
 }
 
 func constant(v val.Value) string {

@@ -7,17 +7,25 @@ import "slices"
 type Rewriter struct {
 	Expr func(Expr) Expr
 	Body func([]Stmt) []Stmt
+	Var  func(*Var) *Var // if not nil, it renames every variable
+}
+
+func (r Rewriter) name(v *Var) *Var {
+	if r.Var == nil || v == nil {
+		return v
+	}
+	return r.Var(v)
 }
 
 // Operands returns a copy of x with its operands rewritten. A Call keeps its Func.
 func (r Rewriter) Operands(x Expr) Expr {
 	switch x := x.(type) {
-	case *Arg, *Input:
+	case *Arg, *Input, *Formula:
 		return x
 	case *Const:
 		return new(*x)
 	case *Read:
-		return new(*x)
+		return &Read{x.At, r.name(x.Var)}
 	case *Total:
 		return &Total{x.At, r.Expr(x.X), x.Optional}
 	case *Fold:
@@ -29,17 +37,19 @@ func (r Rewriter) Operands(x Expr) Expr {
 	case *Call:
 		return &Call{x.At, x.Func, r.exprs(x.Args)}
 	case *Block:
-		return &Block{x.At, r.Body(x.Body), x.Result}
+		return &Block{x.At, r.Body(x.Body), r.name(x.Result)}
 	case *Filter:
 		return &Filter{x.At, r.Expr(x.X), r.test(x.Test), x.Keep}
 	case *Map:
-		return &Map{x.At, r.Expr(x.X), x.Face, r.Expr(x.Body)}
+		return &Map{x.At, r.Expr(x.X), r.name(x.Face), r.Expr(x.Body)}
 	case *Draw:
 		return &Draw{x.At, r.Expr(x.N), r.Expr(x.X)}
 	case *Label:
 		return &Label{x.At, r.Expr(x.X), x.Label}
 	case *Figure:
-		return &Figure{x.At, x.Kind, r.Expr(x.X), x.Whole}
+		return &Figure{x.At, x.Kind, r.Expr(x.X), x.Whole, r.optional(x.Share)}
+	case *Roll:
+		return &Roll{x.At, r.Expr(x.X), r.optional(x.Sheet)}
 	case *Dice:
 		return r.dice(*x)
 	case *Group:
@@ -55,7 +65,7 @@ func (r Rewriter) Parts(s Stmt) Stmt {
 	case *Break, *Again:
 		return s
 	case *Assign:
-		return &Assign{s.At, s.Var, r.Expr(s.X)}
+		return &Assign{s.At, r.name(s.Var), r.Expr(s.X)}
 	case *If:
 		arms := make([]Arm, len(s.Arms))
 		for i, arm := range s.Arms {
@@ -111,8 +121,8 @@ func (r Rewriter) test(t *Test) *Test {
 	if t == nil {
 		return nil
 	}
-	args := rewritten(t.Args, func(arg *Operand) { arg.X = r.Expr(arg.X) })
-	return &Test{t.At, args, t.Face, r.Expr(t.Cond)}
+	args := rewritten(t.Args, func(arg *Operand) { *arg = Operand{r.Expr(arg.X), r.name(arg.Bind)} })
+	return &Test{t.At, args, r.name(t.Face), r.Expr(t.Cond)}
 }
 
 func (r Rewriter) tail(t Tail) Tail {

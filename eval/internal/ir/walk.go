@@ -37,7 +37,11 @@ func Children(n Node, visit func(Node)) {
 	case *Label:
 		visit(n.X)
 	case *Figure:
+		each(visit, n.Share, n.X)
+	case *Formula:
 		visit(n.X)
+	case *Roll:
+		each(visit, n.X, n.Sheet)
 	case *Dice:
 		termChildren(visit, n.Operands(), n.Faces, n.Tests())
 	case *Group:
@@ -147,13 +151,15 @@ func Reach(n Node, visit func(Node)) { Reacher(visit)(n) }
 
 // Reacher returns Reach for any number of nodes, which enters a function only once
 // for all of them.
-func Reacher(visit func(Node)) func(Node) {
+func Reacher(visit func(Node)) func(Node) { return reacher(visit, true) }
+
+func reacher(visit func(Node), entersClosed bool) func(Node) {
 	seen := map[*Func]bool{}
 	return func(n Node) {
 		for queue := []Node{n}; len(queue) > 0; queue = queue[1:] {
 			Walk(queue[0], func(n Node) {
 				visit(n)
-				if call, ok := n.(*Call); ok && !seen[call.Func] {
+				if call, ok := n.(*Call); ok && !seen[call.Func] && (entersClosed || !call.Func.Closed) {
 					seen[call.Func] = true
 					queue = append(queue, call.Func)
 				}
@@ -196,13 +202,13 @@ func Binds(n Node, visit func(*Var)) {
 func Free(n Node) []*Var {
 	var free []*Var
 	known := map[*Var]bool{}
-	Reach(n, func(n Node) {
+	reacher(func(n Node) {
 		Binds(n, func(v *Var) { known[v] = true })
 		if read, ok := n.(*Read); ok && !known[read.Var] {
 			known[read.Var] = true
 			free = append(free, read.Var)
 		}
-	})
+	}, false)(n)
 	return free
 }
 
@@ -219,7 +225,7 @@ const (
 // OwnTraits returns the traits of n, leaving out its children.
 func OwnTraits(n Node) Traits {
 	switch n := n.(type) {
-	case *Dice, *Draw:
+	case *Dice, *Draw, *Roll:
 		return Rolls
 	case *Figure:
 		return Figures
@@ -233,13 +239,22 @@ func OwnTraits(n Node) Traits {
 	return 0
 }
 
-// TraitsOf returns the traits of n. A Figure rolls nothing, whatever is in it.
+// TraitsOf returns the traits of n. It leaves out what is only quoted.
 func TraitsOf(n Node) Traits {
 	traits := OwnTraits(n)
-	if _, ok := n.(*Figure); !ok {
+	if !Quotes(n) {
 		Children(n, func(child Node) { traits |= TraitsOf(child) })
 	}
 	return traits
+}
+
+// Quotes reports whether n is a figure or a formula, which rolls nothing, whatever is in it.
+func Quotes(n Node) bool {
+	switch n.(type) {
+	case *Figure, *Formula:
+		return true
+	}
+	return false
 }
 
 // Height returns how deeply nodes nest below n, which bounds the stack that

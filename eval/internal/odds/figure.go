@@ -26,13 +26,14 @@ func NewFigurer(ctx context.Context, limits *rule.Limits, budget *work.Budget) *
 	return &Figurer{job: job{Config: Config{Limits: limits, Budget: budget}, ctx: ctx}}
 }
 
-// Figure finds a chance, mean or variance, given the values of ir.Free(x).
-func (f *Figurer) Figure(x *ir.Figure, values []val.Value) (val.Value, ir.Method, error) {
+// Figure finds a figure, given the values of ir.Free(x), and the inputs for any formulas.
+func (f *Figurer) Figure(x *ir.Figure, values []val.Value, inputs ir.Inputs, defaults map[string]val.Value) (val.Value, ir.Method, error) {
 	if v, ok, err := f.askLast(x, values); ok || err != nil {
 		return v, ir.Exact, err
 	}
 	var shown []explore.Shown
 	f.program, f.last = Showing(x, x, values), nil
+	f.Inputs, f.program.Defaults = inputs, defaults
 	f.Budget.Release(f.Budget.Held())
 	err := f.untilUnsurprised(func() (_ outcome.Obstacle, err error) {
 		var end outcome.Dist
@@ -47,7 +48,7 @@ func (f *Figurer) Figure(x *ir.Figure, values []val.Value) (val.Value, ir.Method
 }
 
 func (f *Figurer) askLast(x *ir.Figure, values []val.Value) (_ val.Value, ok bool, _ error) {
-	if f.last == nil {
+	if f.last == nil || f.plan.inputs != nil { // which may have changed
 		return val.Value{}, false, nil
 	}
 	bound := map[*ir.Var]val.Value{}

@@ -45,11 +45,12 @@ type Result struct {
 // A job finds the odds of one top level.
 type job struct {
 	Config
-	ctx     context.Context
-	program *ir.Program
-	varied  map[*rule.Func]bool
-	profile *explore.Profile
-	rolled  error // by the probe
+	ctx      context.Context
+	program  *ir.Program
+	varied   map[*rule.Func]bool
+	formulas []*val.Code // that have come as surprises
+	profile  *explore.Profile
+	rolled   error // by the probe
 	*plan
 }
 
@@ -81,7 +82,7 @@ func (j *job) run() (results []Result, err error) {
 // untilUnsurprised builds the graphs and calls attempt, and does both again for as long as
 // a host's function gives what was not expected of it.
 func (j *job) untilUnsurprised(attempt func() (outcome.Obstacle, error)) error {
-	for j.varied = map[*rule.Func]bool{}; ; {
+	for j.varied, j.formulas = map[*rule.Func]bool{}, nil; ; {
 		if err := j.prepare(); err != nil {
 			return err
 		}
@@ -89,7 +90,11 @@ func (j *job) untilUnsurprised(attempt func() (outcome.Obstacle, error)) error {
 		if obstacle == nil || err != nil || j.rolled != nil {
 			return cmp.Or(j.rolled, err)
 		}
-		j.varied[obstacle.(explore.Surprise).Fn] = true
+		if surprise := obstacle.(explore.Surprise); surprise.Formula != nil {
+			j.formulas = append(j.formulas, surprise.Formula)
+		} else {
+			j.varied[surprise.Fn] = true
+		}
 	}
 }
 

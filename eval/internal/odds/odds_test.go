@@ -108,7 +108,7 @@ func TestAFigurerGivesWhatAFreshOneWould(t *testing.T) {
 	for i, n := range []int64{3, 2, 1, 4, 3} {
 		before, alone := budget.Spent(), oddstest.Budget(t)
 		for _, f := range []*odds.Figurer{reused, odds.NewFigurer(t.Context(), oddstest.Limits(), alone)} {
-			if got, method, err := f.Figure(figure, []val.Value{val.Int(n)}); err != nil || method != ir.Exact || got.String() != means[n] {
+			if got, method, err := f.Figure(figure, []val.Value{val.Int(n)}, nil, nil); err != nil || method != ir.Exact || got.String() != means[n] {
 				t.Errorf("with n = %d: got %v, %d, %v; want %s", n, got, method, err, means[n])
 			}
 		}
@@ -122,7 +122,7 @@ func TestAFigurerDoesNotKeepAnOldConstant(t *testing.T) {
 	figure := oddstest.Find[*ir.Figure](t, oddstest.Check(t, "let n = d6; chance(d6 <= n)").Main)
 	f := odds.NewFigurer(t.Context(), oddstest.Limits(), oddstest.Budget(t))
 	for _, n := range []int64{2, 2, 5, 1} {
-		if got, _, err := f.Figure(figure, []val.Value{val.Int(n)}); err != nil || !val.Same(got, val.Rat(big.NewRat(n, 6))) {
+		if got, _, err := f.Figure(figure, []val.Value{val.Int(n)}, nil, nil); err != nil || !val.Same(got, val.Rat(big.NewRat(n, 6))) {
 			t.Errorf("with n = %d: got %v, %v", n, got, err)
 		}
 	}

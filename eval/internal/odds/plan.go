@@ -20,8 +20,40 @@ type plan struct {
 	countable map[*ir.Show]bool      // see tidy
 	shown     map[ir.Expr]facts.Fact // of the results with each label
 
-	key         []val.Value
+	args        []val.Value
+	inputs      answers
 	work, bytes int64 // of making it
+}
+
+// An answer is what was said of an input. Which are asked for depends on the formulas among them.
+type answer struct {
+	name  string
+	value val.Value
+	given bool
+}
+
+type answers []answer
+
+func (all answers) areAsIn(inputs ir.Inputs) bool {
+	return !slices.ContainsFunc(all, func(a answer) bool {
+		v, given := inputs.Input(a.name)
+		return given != a.given || !val.Same(v, a.value)
+	})
+}
+
+// asking is inputs that keep their answers. With no Inputs there are none.
+type asking struct {
+	ir.Inputs
+	answers answers
+	bytes   int64
+}
+
+func (a *asking) Input(name string) (v val.Value, given bool) {
+	if a.Inputs != nil {
+		v, given = a.Inputs.Input(name)
+		a.answers, a.bytes = append(a.answers, answer{name, v, given}), a.bytes+v.Bytes()
+	}
+	return v, given
 }
 
 // Plans keeps a program ready for the inputs that it last had, which is half the time
@@ -34,20 +66,18 @@ const largestKept = 256 << 10
 // prepare sets the plan. One that was kept costs what it did, so that whether the odds
 // fit the budget does not depend on what was asked before.
 func (j *job) prepare() error {
-	keeps := j.Plans != nil && len(j.varied) == 0
-	key := slices.Clone(j.Args)
-	for _, in := range j.program.Inputs {
-		v, ok := j.Inputs.Input(in.Name)
-		key = append(key, v, val.Bool(ok))
-	}
+	keeps := j.Plans != nil && len(j.varied) == 0 && j.formulas == nil
 	if keeps {
-		if p := j.Plans.last.Load(); p != nil && slices.EqualFunc(p.key, key, val.Same) {
+		if p := j.Plans.last.Load(); p != nil && slices.EqualFunc(p.args, j.Args, val.Same) && p.inputs.areAsIn(j.Inputs) {
 			j.plan = p
 			return cmp.Or(j.Budget.Spend(p.work), j.Budget.Hold(p.bytes))
 		}
 	}
-	spent, held := j.Budget.Spent(), j.Budget.Held()
-	form, err := normal.Form(j.program.Main, normal.Config{Limits: j.Limits, Budget: j.Budget, Inputs: j.Inputs, Args: j.Args, Varied: maps.Clone(j.varied)})
+	spent, held, inputs := j.Budget.Spent(), j.Budget.Held(), &asking{Inputs: j.Inputs}
+	form, err := normal.Form(j.program.Main, normal.Config{
+		Limits: j.Limits, Budget: j.Budget, Inputs: inputs, Args: j.Args, Defaults: j.program.Defaults,
+		Varied: maps.Clone(j.varied), Formulas: j.formulas,
+	})
 	if err != nil {
 		return err
 	}
@@ -55,8 +85,8 @@ func (j *job) prepare() error {
 	if err != nil {
 		return err
 	}
-	j.plan = &plan{form, graphs, countableShows(form.Main), shownFacts(form), key, j.Budget.Spent() - spent, j.Budget.Held() - held}
-	if keeps && j.bytes+val.RowBytes(key) <= largestKept {
+	j.plan = &plan{form, graphs, countableShows(form.Main), shownFacts(form), j.Args, inputs.answers, j.Budget.Spent() - spent, j.Budget.Held() - held}
+	if keeps && j.bytes+val.RowBytes(j.Args)+inputs.bytes <= largestKept {
 		j.Plans.last.Store(j.plan)
 	}
 	return nil

@@ -16,21 +16,26 @@ func (c *compiler) call(e *ir.Call) expr {
 			v := arg(m)
 			m.stack[base+i] = v
 		}
-		m.depth += fn.stack + valueBytes*fn.size
-		if len(m.calls) >= m.Limits.Calls || m.depth > shallow {
-			m.checkDepth(e)
-		}
-		caller := m.base
-		m.base, m.calls = base, append(m.calls, e)
-		m.step(fn, fn.cost)
-		v, _ := fn.run(m)
-		m.base, m.calls, m.stack = caller, m.calls[:len(m.calls)-1], m.stack[:base]
-		m.depth -= fn.stack + valueBytes*fn.size
-		if m.Bytes != memory.bytes {
-			m.release(memory, v.Bytes())
-		}
-		return v
+		return m.invoke(e, fn, base, memory)
 	}
+}
+
+// invoke runs a function whose frame has been pushed at base.
+func (m *Machine) invoke(call *ir.Call, fn *function, base int, memory mark) val.Value {
+	m.depth += fn.stack + valueBytes*fn.size
+	if len(m.calls) >= m.Limits.Calls || m.depth > shallow {
+		m.checkDepth(call)
+	}
+	caller := m.base
+	m.base, m.calls = base, append(m.calls, call)
+	m.step(fn, fn.cost)
+	v, _ := fn.run(m)
+	m.base, m.calls, m.stack = caller, m.calls[:len(m.calls)-1], m.stack[:base]
+	m.depth -= fn.stack + valueBytes*fn.size
+	if m.Bytes != memory.bytes {
+		m.release(memory, v.Bytes())
+	}
+	return v
 }
 
 const (

@@ -16,8 +16,9 @@ type Code struct {
 	// Bytes bounds the memory of the numbers that were worked out in compiling.
 	Bytes int64
 
-	limits *rule.Limits
-	main   *function
+	limits   *rule.Limits
+	main     *function
+	defaults map[string]val.Value
 }
 
 type (
@@ -67,14 +68,14 @@ type compiler struct {
 
 // Compile compiles a program.
 func Compile(program *ir.Program, limits *rule.Limits) *Code {
-	c := &compiler{Code: &Code{limits: limits, main: &function{Func: program.Main}}}
+	c := &compiler{Code: &Code{limits: limits, main: &function{Func: program.Main}, defaults: program.Defaults}}
 	for c.queue = append(c.queue, c.main); len(c.queue) > 0; c.queue = c.queue[1:] {
 		c.function(c.queue[0])
 	}
 	if body, globals := c.main.run, c.globals; len(globals) > 0 {
 		c.main.run = func(m *Machine) (val.Value, signal) {
 			for _, slot := range globals {
-				m.stack[slot] = ir.Unset
+				m.stack[m.top+slot] = ir.Unset
 			}
 			return body(m)
 		}
@@ -95,8 +96,10 @@ func (c *compiler) function(fn *function) {
 	}
 	fn.run = c.stmts(fn.Body)
 	fn.cost = c.cost + int64(fn.size)/16
-	if fn != c.main {
+	if fn != c.main || fn.Closed {
 		fn.stack = stackPerNode * ir.Height(fn.Func)
+	}
+	if fn != c.main {
 		fn.restartable()
 	}
 }
@@ -150,7 +153,7 @@ func (c *compiler) slot(v *ir.Var) int {
 		}
 		slot, fn.slots[v] = fn.size, fn.size
 		fn.size++
-		if v.Global {
+		if v.Global && slot >= len(fn.Params) {
 			c.globals = append(c.globals, slot)
 		}
 	}

@@ -1,8 +1,6 @@
 package roll
 
 import (
-	"sync"
-
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
@@ -56,6 +54,10 @@ func (c *compiler) plainly(e ir.Expr) expr {
 		return c.label(e)
 	case *ir.Figure:
 		return c.figure(e)
+	case *ir.Formula:
+		return c.formula(e)
+	case *ir.Roll:
+		return c.roll(e, false)
 	case *ir.Dice:
 		return c.dice(e, asPool)
 	case *ir.Group:
@@ -82,7 +84,7 @@ func (c *compiler) read(e *ir.Read) expr {
 		return func(m *Machine) val.Value { return m.stack[m.base+slot] }
 	}
 	return func(m *Machine) val.Value {
-		v := m.stack[slot]
+		v := m.stack[m.top+slot]
 		if v == ir.Unset {
 			m.fail(e, e.TooEarly())
 		}
@@ -95,10 +97,16 @@ func (c *compiler) input(e *ir.Input) expr {
 	if e.Default != nil {
 		fallback = c.expr(e.Default)
 	}
+	inFormula := c.main.Closed
 	return func(m *Machine) val.Value {
-		m.asking = e
-		v, given := m.Inputs.Input(e.Name)
-		if m.asking = nil; given {
+		var v val.Value
+		var given bool
+		if inFormula {
+			v, given = m.formulaInput(e)
+		} else {
+			v, given = m.input(e)
+		}
+		if given {
 			return v
 		}
 		if fallback == nil {
@@ -106,6 +114,13 @@ func (c *compiler) input(e *ir.Input) expr {
 		}
 		return fallback(m)
 	}
+}
+
+func (m *Machine) input(e *ir.Input) (v val.Value, given bool) {
+	m.asking = e
+	v, given = m.Inputs.Input(e.Name)
+	m.asking = nil
+	return v, given
 }
 
 func (c *compiler) total(e *ir.Total) expr {
@@ -120,7 +135,12 @@ func (c *compiler) total(e *ir.Total) expr {
 		return c.group(x, form)
 	}
 	c.cost-- // the look at the kind is next to free
-	x := c.expr(e.X)
+	var x expr
+	if roll, ok := e.X.(*ir.Roll); ok {
+		x = c.roll(roll, true)
+	} else {
+		x = c.expr(e.X)
+	}
 	return func(m *Machine) val.Value {
 		v := x(m)
 		if v.Kind() != val.KindPool {
@@ -167,35 +187,12 @@ func (m *Machine) pushAll(list []expr) (base int) {
 	return base
 }
 
-// figure finds what it reads when it first runs. That takes a pass over all that it
-// calls, which only working it out is charged for.
 func (c *compiler) figure(e *ir.Figure) expr {
 	c.HasFigures = true
 	c.cost += 4
-	fn, main := c.fn, c.main
-	type place struct {
-		slot   int
-		global bool
-	}
-	free := sync.OnceValue(func() (places []place) {
-		for _, v := range ir.Free(e) {
-			if v.Global {
-				places = append(places, place{main.slots[v], true})
-			} else {
-				places = append(places, place{fn.slots[v], false})
-			}
-		}
-		return places
-	})
+	capture := c.capture(e)
 	return func(m *Machine) val.Value {
-		base, places := len(m.stack), free()
-		m.step(e, int64(len(places)))
-		for _, p := range places {
-			if !p.global { // one that is may be unset, if the figure never comes to read it
-				p.slot += m.base
-			}
-			m.stack = append(m.stack, m.stack[p.slot])
-		}
+		base, _ := capture(m) // some may be unset, if the figure never comes to read them
 		v, method, err := m.Figures.Figure(e, m.stack[base:])
 		if err == nil {
 			v, err = m.Admit(v)

@@ -27,6 +27,8 @@ type Machine struct {
 	Figures Figures
 	// LabelParts asks for labels as ir.LabelParts wants them, not only their text.
 	LabelParts bool
+	// ForOdds refuses a formula that has effects.
+	ForOdds bool
 
 	Running bool // or waiting for the host, in the middle of a run
 	Level   int  // how many runs wait for this one
@@ -36,19 +38,22 @@ type Machine struct {
 	Exports []Export
 	Trace
 
-	tracing bool
-	careful bool        // tracing or scripted: each die must be drawn by itself
-	stack   []val.Value // the top level's variables, then those of each call
-	base    int         // of the innermost call's variables
-	calls   []*ir.Call
-	depth   int // an upper bound on the goroutine's stack, in bytes
-	rolled  int
-	kept    int64     // bytes of results, which never become garbage
-	method  ir.Method // of the last figure
-	dice    []die     // of the terms in progress
-	ints    []uint64
-	spare   []*ir.Setting
-	asking  *ir.Input // while the host is finding it
+	tracing  bool
+	careful  bool        // tracing or scripted: each die must be drawn by itself
+	stack    []val.Value // the top level's variables, then those of each call
+	base     int         // of the innermost call's variables
+	top      int         // of those of the top level, or of the innermost formula
+	sheet    val.Value   // of that formula, or 0
+	defaults map[string]val.Value
+	calls    []*ir.Call
+	depth    int // an upper bound on the goroutine's stack, in bytes
+	rolled   int
+	kept     int64     // bytes of results, which never become garbage
+	method   ir.Method // of the last figure
+	dice     []die     // of the terms in progress
+	ints     []uint64
+	spare    []*ir.Setting
+	asking   *ir.Input // while the host is finding it
 }
 
 // Figures finds a chance, mean or variance, given the values of ir.Free(figure).
@@ -104,7 +109,7 @@ func (m *Machine) Run(ctx context.Context, code *Code, trace bool) (err error) {
 	m.Start(ctx, code.limits)
 	m.tracing, m.careful = trace, trace || m.Scripted
 	m.stack, m.Shown, m.Exports = m.stack[:0], m.Shown[:0], m.Exports[:0]
-	m.rolled, m.kept, m.method = 0, 0, ir.Exact
+	m.rolled, m.kept, m.method, m.defaults = 0, 0, ir.Exact, code.defaults
 	if trace {
 		m.resetTrace()
 	}
@@ -153,6 +158,7 @@ func (m *Machine) Leave(outer *Machine) {
 func (m *Machine) abandon(panicked any) error {
 	asking := m.asking
 	m.base, m.depth, m.calls, m.asking = 0, 0, m.calls[:0], nil
+	m.top, m.sheet = 0, val.Value{}
 	m.dropScratch()
 	m.DropTrace()
 	failed, ok := panicked.(failure)

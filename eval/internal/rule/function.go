@@ -26,6 +26,7 @@ type Func struct {
 	// members that it makes or reads.
 	Form  Form
 	Names []string
+	Code  *val.Code // that a FormClose makes a formula of
 }
 
 // A Form is a family of functions that differ only in their names.
@@ -38,6 +39,9 @@ const (
 	FormFit
 	FormText
 	FormCheck // AtLeastTwo and WholeCount
+	FormClose
+	FormCaptured
+	FormIs // IsFormula and HasMember
 )
 
 // numeric makes a function of one number, which is named what in a message.
@@ -217,7 +221,7 @@ func (m *Meter) Print(v val.Value) error {
 	switch {
 	case v.Bytes() == 0:
 		return m.Step(2)
-	case v.Kind() == val.KindText:
+	case v.Kind() == val.KindText || v.Kind() == val.KindFormula:
 		return m.Walk(v)
 	case v.Kind() == val.KindNumber:
 		return m.Step(decimalSteps(v))
@@ -263,6 +267,15 @@ func AtLeastTwo(event string) *Func {
 		return n, err
 	}}
 }
+
+// Share checks the second argument of quantile.
+var Share = &Func{Name: "share", Call: func(_ *Meter, args []val.Value) (val.Value, error) {
+	q, err := Number(args[0], "the share of quantile")
+	if err == nil && (val.Sign(q) < 0 || val.Order(q, val.Int(1)) > 0) {
+		err = Hinted("the share of quantile must be from 0 to 1, not "+q.Brief(), "for 95%, write 0.95")
+	}
+	return q, err
+}}
 
 // WholeCount checks the k of the event exactly, at_least or at_most.
 func WholeCount(event string) *Func {

@@ -137,6 +137,8 @@ func (l *Limits) Check(v val.Value) error {
 		return overLimit("this tuple passes the limit of %s members", int64(l.Dice))
 	case kind == val.KindTuple && v.Depth() > l.Nesting:
 		return l.TooDeep("tuples within tuples pass")
+	case kind == val.KindFormula && (v.Depth() > l.Nesting || v.Size() > l.Dice):
+		return l.TooDeep("formulas within formulas pass")
 	case kind == val.KindPool && v.Size() > l.Dice:
 		return l.PoolTooLarge()
 	}

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/dice/dice/ast"
@@ -95,7 +96,7 @@ func (op Op) Apply(m *Meter, a, b val.Value) (val.Value, error) {
 		}
 	}
 	before := m.Steps()
-	err := m.arithmetic(op.price(), a, b)
+	err := cmp.Or(Unrolled(a, b), m.arithmetic(op.price(), a, b))
 	if err == nil && op == Mul {
 		err = m.Use(productBytes(a, b) + productBytes(b, a))
 	}
@@ -200,7 +201,7 @@ func Truth(v val.Value) (bool, error) {
 	if b, ok := v.Bool(); ok {
 		return b, nil
 	}
-	return false, NotACondition(v.Describe())
+	return false, cmp.Or(Unrolled(v), NotACondition(v.Describe()))
 }
 
 // NotACondition is the error of a condition that is the thing described.
@@ -215,7 +216,7 @@ func Whole(v val.Value, what string) (val.Value, error) {
 	case n.Kind() == val.KindNumber && !n.IsWhole():
 		return n, Hinted(fmt.Sprintf("%s must be a whole number, not %s", what, v.Describe()), "round it with floor, ceil or round")
 	case !n.IsWhole():
-		return n, fmt.Errorf("%s must be a whole number, not %s", what, v.Describe())
+		return n, cmp.Or(Unrolled(v), fmt.Errorf("%s must be a whole number, not %s", what, v.Describe()))
 	case val.Sign(n) < 0:
 		return n, fmt.Errorf("%s cannot be negative, and here it is %s", what, v.Describe())
 	default:
@@ -238,7 +239,7 @@ func Number(v val.Value, what string) (val.Value, error) {
 	if n := v.AsNumber(); n.Kind() == val.KindNumber {
 		return n, nil
 	}
-	return v, fmt.Errorf("%s must be a number, not %s", what, v.Describe())
+	return v, cmp.Or(Unrolled(v), fmt.Errorf("%s must be a number, not %s", what, v.Describe()))
 }
 
 // Weight returns the weight of a face.

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -244,5 +245,5 @@ var Contains = &Func{Name: "in", Pools: 2, Call: func(m *Meter, args []val.Value
 		return val.Bool(found), m.Step(int64(bits.Len(uint(len(runs)))))
 	}
 	found := slices.ContainsFunc(runs, func(run val.Run) bool { return val.Equal(run.Face, v) })
-	return val.Bool(found), m.Walk(args[1])
+	return val.Bool(found), cmp.Or(Unrolled(v), m.Walk(args[1]))
 }}

@@ -149,7 +149,7 @@ func compare(a, b Value) (order int, ok bool) {
 }
 
 // Order sorts any values: numbers by size, then false, true, texts by code
-// point, tuples by member, pools, handles. It is 0 only if they are the Same.
+// point, tuples by member, formulas, pools, handles. It is 0 only if they are the Same.
 func Order(a, b Value) int {
 	if a.ref == nil && b.ref == nil {
 		return cmp.Compare(a.n, b.n)
@@ -167,6 +167,8 @@ func Order(a, b Value) int {
 			return order
 		}
 		return slices.Compare(a.ref.names, b.ref.names)
+	case KindFormula:
+		return cmp.Or(a.ref.code.order(b.ref.code.CodeName), slices.CompareFunc(a.ref.items, b.ref.items, Order))
 	case KindPool:
 		return slices.CompareFunc(a.ref.runs, b.ref.runs, func(x, y Run) int {
 			return cmp.Or(Order(x.Face, y.Face), cmp.Compare(x.Count, y.Count))

@@ -49,6 +49,8 @@ func sameObject(a, b *object) bool {
 		return a.text == b.text
 	case KindTuple:
 		return slices.Equal(a.names, b.names) && slices.EqualFunc(a.items, b.items, Same)
+	case KindFormula:
+		return a.code.CodeName == b.code.CodeName && slices.EqualFunc(a.items, b.items, Same)
 	default:
 		return slices.EqualFunc(a.runs, b.runs, func(x, y Run) bool { return x.Count == y.Count && Same(x.Face, y.Face) })
 	}

@@ -39,6 +39,8 @@ func (v Value) Append(buf []byte) []byte {
 			buf = item.Append(buf)
 		}
 		return append(buf, ')')
+	case KindFormula:
+		return append(buf, v.ref.code.Source...)
 	case KindPool:
 		buf = append(buf, '{')
 		for i, run := range v.ref.runs {
@@ -74,7 +76,7 @@ func (v Value) Brief() string {
 
 // Describe names v for a message: `the number 7`, `the text "miss"`.
 func (v Value) Describe() string {
-	kind, text := [...]string{"number", "boolean", "text", "tuple", "pool", "handle"}[v.Kind()], v.Brief()
+	kind, text := [...]string{"number", "boolean", "text", "tuple", "formula", "pool", "handle"}[v.Kind()], v.Brief()
 	if v.Kind() == KindText {
 		text = strconv.Quote(text)
 	}

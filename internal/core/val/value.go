@@ -18,6 +18,7 @@ const (
 	KindBool
 	KindText
 	KindTuple
+	KindFormula
 	KindPool
 	// KindHandle is no value of the language. An engine uses it to keep a
 	// reference to its own data where a value would stand.
@@ -43,9 +44,10 @@ type object struct {
 	names []string
 	items []Value
 	runs  []Run
+	code  *Code
 }
 
-// objectBytes is the size of an object on a 64-bit machine. Limits use it on
+// objectBytes is about the size of an object on a 64-bit machine. Limits use it on
 // every machine, so that they agree.
 const objectBytes = 128
 
@@ -130,7 +132,7 @@ func Tuple(names []string, items []Value) Value {
 	for _, item := range items {
 		o.hash = Mix(o.hash, item.Hash())
 		o.bytes += item.Bytes()
-		if item.Kind() == KindTuple {
+		if kind := item.Kind(); kind == KindTuple || kind == KindFormula {
 			o.size += item.ref.size
 			o.depth = max(o.depth, item.ref.depth+1)
 		}

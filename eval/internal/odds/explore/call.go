@@ -19,6 +19,7 @@ type call struct {
 	key      []val.Value
 	known    unseen.Knowledge
 	borrowed unseen.Names
+	share    val.Value // of a quantile
 }
 
 func (e *Explorer) call(f *frame, x *flow.Expr, node *ir.Call) (outcome.Dist, error) {

@@ -128,7 +128,10 @@ func (e *Explorer) recall(m *outcome.Memo[outcome.Dist], key []val.Value, comput
 
 // A Surprise is a host's function that has given what the facts did not allow for. The
 // program must be put in normal form again.
-type Surprise struct{ Fn *rule.Func }
+type Surprise struct {
+	Fn      *rule.Func
+	Formula *val.Code // that it gave, if that is what was not known
+}
 
 // Obstacle marks a Surprise as an outcome.Obstacle.
 func (Surprise) Obstacle() {}

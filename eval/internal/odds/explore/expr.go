@@ -243,7 +243,9 @@ func (e *Explorer) apply(f *frame, x *flow.Expr, fn *rule.Func, args []val.Value
 	case err != nil || !certain:
 		return d, err
 	case fn.Host && !e.config.Facts.Expects(fn, v):
-		return outcome.Blocked(Surprise{fn}), nil
+		return outcome.Blocked(Surprise{Fn: fn}), nil
+	case fn == rule.Plain && v.Code() != nil:
+		return outcome.Blocked(Surprise{Formula: v.Code()}), nil
 	}
 	return e.Open(v), nil // a member of a tuple may be a reward
 }

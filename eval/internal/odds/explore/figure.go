@@ -10,7 +10,6 @@ import (
 	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/eval/internal/odds/unseen"
 	"github.com/dice/dice/eval/internal/rule"
-	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
 )
 
@@ -34,14 +33,22 @@ func (e *Explorer) figureIn(f *frame, x *flow.Expr) (outcome.Dist, error) {
 	if err != nil {
 		return outcome.Dist{}, err
 	}
-	memo := &e.note(c.graph.ID).figures
-	found, known, err := memo.Find(e.Meter, c.key)
+	memo, key := &e.note(c.graph.ID).figures, c.key
+	if x.Operands != nil {
+		share, err := e.eval(f, x.Operands[0])
+		if err != nil {
+			return share, err
+		}
+		c.share, _ = share.Value()
+		key = append(slices.Clip(key), c.share)
+	}
+	found, known, err := memo.Find(e.Meter, key)
 	if !known && err == nil {
 		var stop outcome.Dist
 		if found, stop, err = e.figure(x.Node.(*ir.Figure), c); err != nil || stop.Stopped() {
 			return stop, err
 		}
-		err = cmp.Or(memo.Add(e.Meter, c.key, found), e.Budget.Hold(found.value.Bytes()))
+		err = cmp.Or(memo.Add(e.Meter, key, found), e.Budget.Hold(found.value.Bytes()))
 	}
 	e.results.rounded = e.results.rounded || found.missing > 0
 	return outcome.Certain(found.value), err
@@ -51,7 +58,7 @@ func (e *Explorer) figureIn(f *frame, x *flow.Expr) (outcome.Dist, error) {
 // unless that is exact. The values must be as the facts have them.
 func (e *Explorer) Figure(at ir.At, values map[*ir.Var]val.Value) (_ val.Value, ok bool, _ error) {
 	x := e.figures[at]
-	if x == nil {
+	if x == nil || x.Operands != nil {
 		return val.Value{}, false, nil
 	}
 	f := frame{slots: make([]val.Value, 1+slices.Max(append([]int{0}, x.Captures...)))}
@@ -74,7 +81,7 @@ func (e *Explorer) figure(x *ir.Figure, c call) (found figure, stop outcome.Dist
 	if found, stop, err = e.weigh(x, c); err != nil || stop.Stopped() || found.missing == 0 {
 		return found, stop, err
 	}
-	if e.config.Depth == nil && (x.Whole || x.Kind == ir.Chance && e.hasTails) {
+	if e.config.Depth == nil && (x.Whole || x.Kind == ir.Quantile || x.Kind == ir.Chance && e.hasTails) {
 		if i := slices.IndexFunc(c.key, unseen.Is); i >= 0 { // another explorer can be given only known values
 			return found, outcome.Blocked(e.pools.NeedAll(c.key[i])), nil
 		}
@@ -105,6 +112,13 @@ func (e *Explorer) weigh(x *ir.Figure, c call) (found figure, stop outcome.Dist,
 			return found, stop, err
 		}
 	}
+	if x.Kind == ir.Quantile {
+		var exact bool
+		if found.value, exact, err = e.Quantile(d, c.share); !exact {
+			found.missing = 1
+		}
+		return found, stop, err
+	}
 	m, err := e.Moments(d)
 	if err != nil {
 		return found, stop, err
@@ -130,19 +144,6 @@ func figureOf(x *ir.Figure, mean, variance *big.Rat) val.Value {
 		return val.Rat(variance)
 	}
 	return val.Rat(mean)
-}
-
-// Estimate returns a figure over a table of samples.
-func Estimate(x *ir.Figure, samples *table.Table) (val.Value, error) {
-	t, err := table.Map(nil, samples, func(v val.Value) (val.Value, error) { return weighable(x, v) })
-	if err != nil {
-		return val.Value{}, err
-	}
-	mean, variance, err := t.Moments(nil)
-	if err != nil {
-		return val.Value{}, err
-	}
-	return Rounded(figureOf(x, mean, variance)), nil
 }
 
 // Rounded rounds a number to Digits significant digits.

@@ -104,6 +104,8 @@ func (f *Facts) derive(x ir.Expr) (_ Fact, safe bool) {
 		return pool(f.Of(x.N).counted(), f.Of(x.X).Item()), false
 	case *ir.Figure:
 		return figure(x.Kind, f.Of(x.X)), false
+	case *ir.Roll:
+		return Any, false
 	case *ir.Dice:
 		return f.dice(x)
 	case *ir.Group:
@@ -119,6 +121,8 @@ func (f *Facts) apply(x *ir.Apply) (_ Fact, safe bool) {
 		return boolean, false
 	case x.Fn.Host && !f.varied[x.Fn]:
 		return number(interval.Every), false
+	case x.Fn.Form == rule.FormCaptured:
+		return Any, false
 	case x.Fn.Host:
 		return Any.without(Pool), false
 	}

@@ -18,6 +18,7 @@ const (
 	Text
 	Tuple
 	Pool
+	Formula
 	Unset // of a top-level let whose line has not run
 
 	Number  = Whole | Fraction
@@ -41,7 +42,7 @@ type Fact struct {
 }
 
 // Any holds of every value.
-var Any = Fact{Kinds: Numeric | Text | Tuple | Pool, Range: interval.Every, Size: counts}
+var Any = Fact{Kinds: Numeric | Text | Tuple | Pool | Formula, Range: interval.Every, Size: counts}
 
 // Count holds of any number of things.
 var Count = whole(counts)
@@ -105,6 +106,8 @@ func ofValue(v val.Value, depth int) Fact {
 		return Fact{Kinds: Bool, Range: interval.Of(v.AsNumber())}
 	case val.KindText:
 		return Fact{Kinds: Text}
+	case val.KindFormula:
+		return Fact{Kinds: Formula}
 	case val.KindTuple:
 		if depth == 0 {
 			return Fact{Kinds: Tuple}

@@ -17,7 +17,7 @@ func Operate(op rule.Op, a, b Fact) (_ Fact, safe bool) {
 	case a.Kinds == 0 || b.Kinds == 0:
 		return Fact{}, true
 	case op.IsComparison():
-		return boolean, numeric || op == rule.Eq || op == rule.Ne
+		return boolean, numeric || (op == rule.Eq || op == rule.Ne) && !a.May(Formula) && !b.May(Formula)
 	case numeric:
 		return arithmetic(op, a.asNumber(), b.asNumber())
 	case op == rule.Div || op == rule.Mod || op == rule.Pow || op == rule.RoundDiv:
@@ -165,6 +165,12 @@ func Apply(fn *rule.Func, args []Fact) (_ Fact, safe bool) {
 		return a.Item(), true
 	case fn == rule.Advance:
 		return a, true
+	case fn == rule.Plain:
+		return a.without(Formula), false
+	case fn == rule.Sheet:
+		return a.without(^Tuple), a.Is(Tuple) && a.Names != nil
+	case fn == rule.Share:
+		return number(interval.New(0, 1)), false
 	case fn == rule.LastItem && a.Members != nil:
 		return whole(interval.Point(len(a.Members) - 1)), true
 	case fn == rule.LastItem:
@@ -183,6 +189,8 @@ func applyForm(fn *rule.Func, args []Fact) (_ Fact, safe bool) {
 		member, at := t.Item(), slices.Index(t.Names, fn.Names[0])
 		if at >= 0 {
 			member = t.Members[at]
+		} else if t.Members != nil {
+			member = Fact{}
 		}
 		if t.May(Number) {
 			member = member.Join(whole(interval.Point(0)))
@@ -191,6 +199,10 @@ func applyForm(fn *rule.Func, args []Fact) (_ Fact, safe bool) {
 	case rule.FormFit:
 		t := args[0]
 		return t.without(^Tuple), t.Is(Tuple) && len(t.Members) == len(fn.Names) && rule.Misplaced(fn.Names, t.Names) == nil
+	case rule.FormClose:
+		return Fact{Kinds: Formula}, false
+	case rule.FormIs:
+		return boolean, true
 	case rule.FormText:
 		return Fact{Kinds: Text}, false
 	default:
@@ -246,7 +258,7 @@ func applyToPools(fn *rule.Func, args []Fact) (_ Fact, safe bool) {
 	case fn == rule.Sequence:
 		return list(face), p.Is(Pool | Tuple)
 	case fn == rule.Contains:
-		return boolean, true
+		return boolean, !p.May(Formula)
 	case fn == rule.TestValue || fn == rule.GroupItem:
 		total, _ := Total(p)
 		return total, size.High <= 1

@@ -213,6 +213,9 @@ func (b *builder) capture(x *Expr, callee *Graph) {
 func (b *builder) figure(x *Expr, node *ir.Figure) {
 	b.capture(x, b.graph(node, []ir.Stmt{&ir.Return{At: node.At, X: node.X}}, fit(OfFigure(node.Kind), b.Facts.Of(node.X))))
 	x.Callee.Bounds = b.Facts.Of(node.X).Bounds()
+	if node.Share != nil {
+		b.operand(x, node.Share, All, -1)
+	}
 	for i, u := range x.Uses {
 		x.Uses[i] = u.repeated()
 	}
@@ -220,7 +223,7 @@ func (b *builder) figure(x *Expr, node *ir.Figure) {
 
 // OfFigure returns what a figure demands of its argument.
 func OfFigure(kind ir.FigureKind) *Demand {
-	return map[ir.FigureKind]*Demand{ir.Chance: All, ir.Mean: RewardOf(1), ir.Variance: RewardOf(2)}[kind]
+	return map[ir.FigureKind]*Demand{ir.Chance: All, ir.Quantile: All, ir.Mean: RewardOf(1), ir.Variance: RewardOf(2)}[kind]
 }
 
 func (b *builder) filter(x *Expr, node *ir.Filter) {

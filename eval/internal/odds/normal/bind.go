@@ -1,29 +1,47 @@
 package normal
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
 )
 
 // bind copies the program, so that the later passes may change it in place.
 func (n *normaliser) bind() error {
+	n.Main = n.copyOf(n.Main, func(v *ir.Var) *ir.Var { return v }, n.input)
+	return nil
+}
+
+// copyOf copies a top level and its defs, given what to put for each variable and input.
+func (n *normaliser) copyOf(main *ir.Func, rename func(*ir.Var) *ir.Var, input func(*ir.Input, ir.Rewriter) ir.Expr) *ir.Func {
 	copies := map[*ir.Func]*ir.Func{}
-	funcs := ir.Funcs(n.Main)
+	funcs := ir.Funcs(main)
 	for _, fn := range funcs {
-		copies[fn] = new(*fn)
+		own := *fn
+		own.Params, own.Result = nil, rename(cmp.Or(fn.Result, new(ir.Var)))
+		for _, param := range fn.Params {
+			own.Params = append(own.Params, rename(param))
+		}
+		copies[fn] = &own
 	}
 	var r ir.Rewriter
-	r = n.rewriter(func(x ir.Expr) ir.Expr {
+	r = n.renamer(rename, func(x ir.Expr) ir.Expr {
 		switch x := r.Operands(x).(type) {
 		case *ir.Input:
-			return n.input(x, r)
+			return input(x, r)
 		case *ir.Arg:
 			return constant(x.At, n.Args[x.Index])
 		case *ir.Label:
 			return x.X
 		case *ir.Call:
 			x.Func = copies[x.Func]
+			return x
+		case *ir.Formula:
+			return n.closure(x, rename)
+		case *ir.Roll:
+			n.rolls = true
 			return x
 		default:
 			return x
@@ -37,12 +55,19 @@ func (n *normaliser) bind() error {
 	for _, fn := range funcs {
 		copies[fn].Body = r.Body(fn.Body)
 	}
-	n.Main = copies[n.Main]
-	n.Main.Body = slices.Concat(unsetEarly(n.Main), n.Main.Body)
-	if n.Main.Result == nil {
-		n.Main.Result = new(ir.Var)
+	main = copies[main]
+	main.Body = slices.Concat(unsetEarly(main), main.Body)
+	return main
+}
+
+// closure spells out the making of a formula. What it holds is left for link.
+func (n *normaliser) closure(x *ir.Formula, rename func(*ir.Var) *ir.Var) ir.Expr {
+	ir.Reach(x, func(ir.Node) { n.work += nodeWork / 4 })
+	var captured []ir.Expr
+	for _, v := range ir.Free(x) {
+		captured = append(captured, read(x.At, rename(v)))
 	}
-	return nil
+	return &ir.Apply{At: x.At, Fn: rule.Close(x.Code, len(captured)), Args: captured}
 }
 
 // input leaves an Input only where it has no value, and so fails.
@@ -63,6 +88,9 @@ func (n *normaliser) input(x *ir.Input, r ir.Rewriter) ir.Expr {
 // it is read.
 func unsetEarly(main *ir.Func) (stmts []ir.Stmt) {
 	assigned, entered := map[*ir.Var]bool{}, map[*ir.Func]bool{}
+	for _, param := range main.Params {
+		assigned[param] = true
+	}
 	var visit func(ir.Node)
 	visit = func(n ir.Node) {
 		ir.Children(n, visit)

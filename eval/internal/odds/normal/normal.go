@@ -23,6 +23,9 @@ type Config struct {
 	Args   []val.Value // of a call by the host
 	// Varied has the host's functions that are known to give more than numbers.
 	Varied map[*rule.Func]bool
+	// Formulas has those that the host's functions are known to give.
+	Formulas []*val.Code
+	Defaults map[string]val.Value // see ir.Program
 }
 
 // A Program is in normal form. It shares only its variables with its source.
@@ -46,6 +49,7 @@ type normaliser struct {
 	Program
 	folder   rule.Meter
 	bindings map[*ir.Var]int // how many places give each a value
+	rolls    bool            // it has an ir.Roll
 	work     int64           // that has not been paid for yet
 }
 
@@ -58,6 +62,8 @@ var passes = []func(*normaliser) error{
 	(*normaliser).checkConditions,
 	// Constants are folded and stand on the right, and small defs are seen through.
 	(*normaliser).simplify,
+	// Every formula is a def, and every roll of one a call.
+	(*normaliser).link,
 	// No let names what only the next statement reads, and only once.
 	(*normaliser).unname,
 	// No short for picks faces by its counter.
@@ -111,8 +117,13 @@ func (n *normaliser) infer() (err error) {
 // rewriter returns a Rewriter in which add appends each statement to its body. The branches
 // of a top-level if are one result because they share their label, so that stays shared.
 func (n *normaliser) rewriter(expr func(ir.Expr) ir.Expr, add func([]ir.Stmt, ir.Stmt) []ir.Stmt) ir.Rewriter {
+	return n.renamer(nil, expr, add)
+}
+
+// renamer is rewriter with new variables.
+func (n *normaliser) renamer(rename func(*ir.Var) *ir.Var, expr func(ir.Expr) ir.Expr, add func([]ir.Stmt, ir.Stmt) []ir.Stmt) ir.Rewriter {
 	labels := map[ir.Expr]ir.Expr{}
-	r := ir.Rewriter{Expr: func(x ir.Expr) ir.Expr {
+	r := ir.Rewriter{Var: rename, Expr: func(x ir.Expr) ir.Expr {
 		n.work += nodeWork
 		return expr(x)
 	}}

@@ -18,7 +18,7 @@ import (
 //
 // Defs that end by calling one another become one loop, with a variable that says
 // whose turn it is. A def with a given stays as it is, since starting it again is not
-// starting the loop again. And a sum is not worth a state if other calls would be left.
+// starting the loop again; so does a formula, whose defs read its variables. And a sum is not worth a state if other calls would be left.
 func (n *normaliser) loopTailCalls() error {
 	funcs := ir.Funcs(n.Main)
 	l := &looper{normaliser: n, recursions: ir.Cycles(funcs, func(fn *ir.Func) []*ir.Func { return ir.Callees(fn) })}
@@ -67,7 +67,7 @@ type looper struct {
 
 // tailCallees returns the defs that fn may end by calling.
 func (l *looper) tailCallees(fn *ir.Func) []*ir.Func {
-	if l.recursions[fn] == nil || ir.Contains[*ir.Given](fn) || ir.Contains[*ir.Again](fn) {
+	if l.recursions[fn] == nil || fn.Closed || ir.Contains[*ir.Given](fn) || ir.Contains[*ir.Again](fn) {
 		return nil
 	}
 	l.members, l.turn, l.sum, l.callees = l.recursions[fn].Funcs, new(ir.Var), nil, nil

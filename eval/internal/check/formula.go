@@ -1,0 +1,93 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/core/val"
+)
+
+// A quotation is a formula that is being checked.
+type quotation struct {
+	ir.Wording
+	start, depth int // of its source, and of the scope around it
+	face         *faceUse
+}
+
+func (c *checker) formula(s site) ir.Expr {
+	q := &quotation{start: s.args[0].Extent().Start, depth: c.scope.depth, face: c.face}
+	c.quotations = append(c.quotations, q)
+	x := c.expr(s.args[0])
+	c.quotations = c.quotations[:len(c.quotations)-1]
+	c.demand.need(x) // for whoever rolls it
+	slices.SortFunc(q.Holes, func(a, b ir.Hole) int { return a.Start - b.Start })
+	return ir.NewFormula(c.at(s.name), x, c.at(s.args[0]).Text(), q.Wording)
+}
+
+// quoteRead notes a read in each formula that it is in, if its variable is from outside that.
+func (c *checker) quoteRead(x ir.Expr, outside func(*quotation) bool) ir.Expr {
+	for _, q := range c.quotations {
+		if span := x.Pos().Span; outside(q) {
+			q.Holes = append(q.Holes, ir.Hole{Start: span.Start - q.start, End: span.End - q.start, Value: x})
+		}
+	}
+	return x
+}
+
+func (c *checker) quoteCall() {
+	for _, q := range c.quotations {
+		q.Calls = true
+	}
+}
+
+func (c *checker) roll(s site) ir.Expr {
+	x := &ir.Roll{At: c.at(s.name), X: c.expr(s.args[0])}
+	c.demand.need(x.X)
+	if len(s.args) == 2 {
+		x.Sheet = c.apply(c.at(s.args[1]), rule.Sheet, c.value(s.args[1]))
+	}
+	return x
+}
+
+// Formula returns the code of a host's formula: a file that has been checked as Open.
+func (w *World) Formula(file *ast.File) *val.Code {
+	wording := ir.Wording{Calls: len(w.Layers) > 0 || len(w.Host) > 0 || file.Dialect != ast.Standard}
+	return ir.NewCode(file.Source.Text, wording, func() (*ir.Func, error) {
+		program, _, err := w.File(file, Options{Open: true, pooled: true})
+		if err != nil {
+			return nil, err
+		}
+		main := program.Main
+		main.Body, main.Result = returning(main.Body, true), new(ir.Var)
+		main.Body = append(main.Body, &ir.Return{At: main.At, X: &ir.Apply{At: main.At, Fn: rule.Fail("this formula does not end in a result")}})
+		return main, nil
+	})
+}
+
+// returning makes a top level return its last result, and only evaluate the others.
+func returning(body []ir.Stmt, last bool) []ir.Stmt {
+	body = slices.Clone(body)
+	for i, s := range body {
+		_, loops := s.(*ir.Loop)
+		ends := last && i == len(body)-1 && !loops
+		if show, ok := s.(*ir.Show); ok && ends {
+			body[i] = &ir.Return{At: show.At, X: show.X}
+		} else if ok {
+			body[i] = &ir.Assign{At: show.At, X: show.X}
+		} else {
+			body[i] = ir.Rewriter{Expr: func(x ir.Expr) ir.Expr { return x }, Body: func(inner []ir.Stmt) []ir.Stmt { return returning(inner, ends) }}.Parts(s)
+		}
+	}
+	return body
+}
+
+// result returns x as a top level gives it: a total, unless it is to be rolled as a value.
+func (c *checker) result(x ir.Expr) ir.Expr {
+	if !c.pooled {
+		return c.total(x)
+	}
+	c.demand.need(x)
+	return x
+}

@@ -1,0 +1,140 @@
+package roll
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/core/val"
+)
+
+// capture compiles the pushing of ir.Free(e), and returns where the values start. It finds
+// them when it first runs, since that takes a pass over all that e calls.
+func (c *compiler) capture(e ir.Expr) func(*Machine) (base int, unset *ir.Var) {
+	fn, main := c.fn, c.main
+	type place struct {
+		*ir.Var
+		slot int
+	}
+	free := sync.OnceValue(func() (places []place) {
+		for _, v := range ir.Free(e) {
+			if v.Global {
+				places = append(places, place{v, main.slots[v]})
+			} else {
+				places = append(places, place{v, fn.slots[v]})
+			}
+		}
+		return places
+	})
+	return func(m *Machine) (base int, unset *ir.Var) {
+		base, places := len(m.stack), free()
+		m.step(e, int64(len(places)))
+		for _, p := range places {
+			frame := m.base
+			if p.Global {
+				frame = m.top
+			}
+			if m.stack = append(m.stack, m.stack[frame+p.slot]); m.stack[len(m.stack)-1] == ir.Unset {
+				unset = p.Var
+			}
+		}
+		return base, unset
+	}
+}
+
+func (c *compiler) formula(e *ir.Formula) expr {
+	if !ir.Contains[*ir.Read](e) && !ir.Contains[*ir.Call](e) {
+		v := val.Formula(e.Code, nil)
+		return func(*Machine) val.Value { return v }
+	}
+	capture := c.capture(e)
+	return func(m *Machine) val.Value {
+		base, unset := capture(m)
+		if unset != nil {
+			m.fail(e, (&ir.Read{At: e.At, Var: unset}).TooEarly())
+		}
+		v, err := m.Admit(val.Formula(e.Code, slices.Clone(m.stack[base:])))
+		m.check(e, err)
+		m.stack = m.stack[:base]
+		return v
+	}
+}
+
+// A compiledRecipe is a formula made ready for runs under some limits.
+type compiledRecipe struct {
+	limits  *rule.Limits
+	forms   [2]*function // that give a pool, and that add it up
+	effects error        // if it has no odds
+}
+
+// compiled returns the recipe of a formula. Compiling it is charged to the run that needs it first.
+func (m *Machine) compiled(at ir.Node, code *val.Code) *compiledRecipe {
+	recipe := ir.RecipeOf(code)
+	if r, ok := recipe.Compiled.Load().(*compiledRecipe); ok && (r.limits == m.Limits || *r.limits == *m.Limits) {
+		return r
+	}
+	r := &compiledRecipe{limits: m.Limits}
+	for i := range r.forms {
+		fn, err := recipe.Func(i == 1)
+		m.check(at, err)
+		nodes := int64(0)
+		ir.Reach(fn, func(ir.Node) { nodes++ })
+		m.step(at, compileSteps*nodes)
+		m.check(at, m.Use(compileBytes*nodes))
+		r.forms[i], r.effects = Compile(&ir.Program{Main: fn}, m.Limits).main, ir.RefuseEffects(fn)
+	}
+	recipe.Compiled.Store(r)
+	return r
+}
+
+// What compiling one node takes.
+const compileSteps, compileBytes = 20, 128
+
+// roll runs a formula as a call whose frame is also a top level.
+func (c *compiler) roll(e *ir.Roll, totalled bool) expr {
+	c.HasFigures = true // as the formula may
+	c.cost += 2
+	x, sheet, form := c.expr(e.X), expr(func(*Machine) val.Value { return val.Value{} }), 0
+	if e.Sheet != nil {
+		sheet = c.expr(e.Sheet)
+	}
+	if totalled {
+		form = 1
+	}
+	call := &ir.Call{At: e.At, Func: &ir.Func{Name: "roll"}}
+	return func(m *Machine) val.Value {
+		f := x(m)
+		given := sheet(m)
+		if f.Code() == nil {
+			return f
+		}
+		recipe := m.compiled(e, f.Code())
+		if m.ForOdds {
+			m.check(e, recipe.effects)
+		}
+		fn, memory, base := recipe.forms[form], m.mark(), len(m.stack)
+		m.push(fn.size)
+		copy(m.stack[base:], f.Items())
+		top, outer := m.top, m.sheet
+		m.top, m.sheet = base, given
+		v := m.invoke(call, fn, base, memory)
+		m.top, m.sheet = top, outer
+		return v
+	}
+}
+
+// formulaInput finds an input of a host's formula: on the sheet, or else among the run's.
+func (m *Machine) formulaInput(e *ir.Input) (val.Value, bool) {
+	if m.sheet.Kind() == val.KindTuple {
+		m.Owes(int64(len(m.sheet.Names())) / 4)
+		if v, ok := m.sheet.Member(e.Name); ok {
+			return v, true
+		}
+	}
+	v, ok := m.input(e)
+	if !ok {
+		v, ok = m.defaults[e.Name]
+	}
+	return v, ok
+}
