@@ -3,6 +3,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -53,7 +54,7 @@ func (b *Budget) Spend(units int64) error {
 
 func (b *Budget) check(units int64) error {
 	if err := b.Afford(units); err != nil {
-		return err
+		return cmp.Or(b.ctx.Err(), err) // the caller may go on to something smaller
 	}
 	b.spent += units
 	b.nextCheck = b.spent + min(pollEvery, b.limit-b.spent)
