@@ -42,7 +42,7 @@ func bothReadings(t *testing.T, program *dice.Program, inputs dice.Inputs) (stri
 
 func TestAHostsFormulaAsAValue(t *testing.T) {
 	plain := formulaEnv(t, dice.Config{})
-	rules, err := plain.Load("rules", "input level = 1; let proficiency = level + 1; def sneak(n) = n d1")
+	rules, err := plain.Load("rules", "input level = 1; let proficiency = level + 1; def sneak(n) = n d{1}")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -181,19 +181,35 @@ func (p *Printer) operand(x Expr) string {
 }
 
 func (p *Printer) fold(x *Fold) string {
-	var calls []string // the last step's is outermost
+	var opens []string // the last is outermost
 	var text strings.Builder
 	text.WriteString(p.operand(x.First))
-	for _, step := range x.Steps {
+	for i, step := range x.Steps {
 		if step.Op == rule.Min || step.Op == rule.Max {
-			calls = append(calls, step.Op.String()+"(")
+			opens = append(opens, step.Op.String()+"(")
 			text.WriteString(", " + p.Expr(step.X) + ")")
-		} else {
-			text.WriteString(" " + step.Op.String() + " " + p.operand(step.X))
+			continue
 		}
+		if i > 0 && tightness(step.Op) > tightness(x.Steps[i-1].Op) {
+			opens = append(opens, "(")
+			text.WriteString(")")
+		}
+		text.WriteString(" " + step.Op.String() + " " + p.operand(step.X))
 	}
-	slices.Reverse(calls)
-	return strings.Join(calls, "") + text.String()
+	slices.Reverse(opens)
+	return strings.Join(opens, "") + text.String()
+}
+
+func tightness(op rule.Op) int {
+	switch {
+	case op.IsComparison():
+		return 0
+	case op <= rule.Sub:
+		return 1
+	case op <= rule.Mod:
+		return 2
+	}
+	return 3
 }
 
 func (p *Printer) apply(x *Apply) string {

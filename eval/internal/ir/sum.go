@@ -12,14 +12,15 @@ type Summand struct {
 	Negative bool
 }
 
-func (s Step) adds() bool { return s.Op == rule.Add || s.Op == rule.Sub }
+// Adds reports whether s adds or subtracts.
+func (s Step) Adds() bool { return s.Op == rule.Add || s.Op == rule.Sub }
 
 // Summands returns the terms of x, going into sums within sums.
 func Summands(x Expr) []Summand { return appendSummands(nil, x, false) }
 
 func appendSummands(terms []Summand, x Expr, negative bool) []Summand {
 	fold, ok := x.(*Fold)
-	if !ok || slices.ContainsFunc(fold.Steps, func(s Step) bool { return !s.adds() }) {
+	if !ok || slices.ContainsFunc(fold.Steps, func(s Step) bool { return !s.Adds() }) {
 		return append(terms, Summand{x, negative})
 	}
 	terms = appendSummands(terms, fold.First, negative)
@@ -33,7 +34,7 @@ func appendSummands(terms []Summand, x Expr, negative bool) []Summand {
 // then compared with. If they are numbers, x depends on them only through their total.
 func (x *Fold) Balance() []Summand {
 	n := 0
-	for n < len(x.Steps) && x.Steps[n].adds() {
+	for n < len(x.Steps) && x.Steps[n].Adds() {
 		n++
 	}
 	terms := Summands(&Fold{First: x.First, Steps: x.Steps[:n]})

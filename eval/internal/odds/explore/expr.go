@@ -65,17 +65,25 @@ func (e *Explorer) read(f *frame, x *flow.Expr, node *ir.Read) (d outcome.Dist, 
 	return e.Open(f.slots[x.Slot]), nil
 }
 
-// compute is eval for an expression that has parts. If only finitely many of its outcomes
-// can be told apart, it leaves no tail where it can.
+// compute is eval for an expression that has parts.
 func (e *Explorer) compute(f *frame, x *flow.Expr) (outcome.Dist, error) {
 	d, err := e.combine(f, x)
-	switch {
-	case err != nil || d.Tail().Kind != outcome.Numbers:
+	if err != nil {
 		return d, err
-	case x.Demand.Is(flow.Residue):
-		return e.Modulo(d, val.Int(x.Demand.Modulus))
 	}
-	return e.Settle(d, x.Demand.Window())
+	return e.settled(d, x.Demand)
+}
+
+// settled returns d with no tail, if a demand tells apart only finitely many of its outcomes
+// and they can be found.
+func (e *Explorer) settled(d outcome.Dist, demand *flow.Demand) (outcome.Dist, error) {
+	switch {
+	case d.Tail().Kind != outcome.Numbers:
+		return d, nil
+	case demand.Is(flow.Residue):
+		return e.Modulo(d, val.Int(demand.Modulus))
+	}
+	return e.Settle(d, demand.Window())
 }
 
 func (e *Explorer) combine(f *frame, x *flow.Expr) (d outcome.Dist, err error) {

@@ -207,6 +207,9 @@ func (r *run) assign(in *flow.Instr, d outcome.Dist, store flow.Store, next int)
 			return r.pools.Storable(r.known, v, store.Carried, store.Endless)
 		})
 	}
+	if err == nil && r.owns(store.Slot) {
+		d, err = r.settled(d, store.Demand)
+	}
 	if err == nil && !d.IsCertain() && r.waits(in, d, store) {
 		var added bool
 		if d, added, err = r.Defer(d); added && !r.isFree(in) {

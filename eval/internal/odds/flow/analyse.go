@@ -120,6 +120,9 @@ func (b *builder) beforeAssign(pc int, after []Need) []Need {
 	if d == nil {
 		return mergeNeeds(after, reads, onBoth)
 	}
+	if adds {
+		keepWhole(in.X, slot)
+	}
 	after = slices.DeleteFunc(slices.Clone(after), func(n Need) bool { return n.Slot == slot })
 	// The old value takes its lowering along, unless that cancels against another's.
 	cancels := func(read *ir.Read) bool { return read.Var == v && b.groups.reads[read] }
@@ -130,6 +133,17 @@ func (b *builder) beforeAssign(pc int, after []Need) []Need {
 		reads[i].Demand = lowered(d, change)
 	}
 	return mergeNeeds(after, reads, onBoth)
+}
+
+// keepWhole demands all of each sum that has the old value of a slot in it. In a summary that
+// is only a change so far, of which the demand on the variable says nothing.
+func keepWhole(x *Expr, slot int) {
+	if DemandOn(needsOf(x.Uses), slot) != nil {
+		x.Demand = All
+		for _, operand := range x.Operands {
+			keepWhole(operand, slot)
+		}
+	}
 }
 
 // annotate works out all that follows from the needs.

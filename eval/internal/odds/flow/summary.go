@@ -128,7 +128,7 @@ func (b *builder) describe(s *Summary) bool {
 	b.findRewards(s)
 	b.describeExits(s, found.exits)
 	// A statement that changes nothing only chooses a way out: a match, say.
-	return !found.shows && s.Writes != nil && (s.Only != nil || s.Spares)
+	return !s.Leaves(s.Start) && !found.shows && s.Writes != nil && (s.Only != nil || s.Spares)
 }
 
 // findRewards leaves out rewards whose variance is wanted, if there are several: that of

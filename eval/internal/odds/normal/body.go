@@ -98,12 +98,16 @@ func sumOf(at ir.At, terms []ir.Step) ir.Expr {
 	return &ir.Fold{At: at, First: terms[0].X, Steps: terms[1:]}
 }
 
+func terms(x *ir.Fold) []ir.Step {
+	return append([]ir.Step{{At: x.At, Op: rule.Add, X: x.First}}, x.Steps...)
+}
+
 // leadingSum splits a fold into the terms of the sum of numbers that it starts with, and
 // the steps after that.
 func (n *normaliser) leadingSum(x *ir.Fold) (sum, rest []ir.Step) {
 	all := terms(x)
 	end := slices.IndexFunc(all, func(term ir.Step) bool {
-		return term.Op != rule.Add && term.Op != rule.Sub || !n.Facts.Of(term.X).Is(facts.Numeric)
+		return !term.Adds() || !n.Facts.Of(term.X).Is(facts.Numeric)
 	})
 	if end < 0 {
 		end = len(all)

@@ -186,16 +186,22 @@ func (l *looper) returnsCall(body []ir.Stmt) bool {
 	return false
 }
 
-func terms(x *ir.Fold) []ir.Step {
-	return append([]ir.Step{{At: x.At, Op: rule.Add, X: x.First}}, x.Steps...)
+// trailingSum returns the terms of the sum that a fold ends in. The first is all that comes
+// before that.
+func trailingSum(x *ir.Fold) []ir.Step {
+	n := len(x.Steps)
+	for n > 0 && x.Steps[n-1].Adds() {
+		n--
+	}
+	return append([]ir.Step{{At: x.At, Op: rule.Add, X: then(x.At, x.First, x.Steps[:n:n])}}, x.Steps[n:]...)
 }
 
 // calledTerm returns the one term of a sum of numbers that calls into the recursion,
 // if that is added and ends in a call, or else -1.
 func (l *looper) calledTerm(x *ir.Fold) int {
-	found := -1
-	for i, term := range terms(x) {
-		if term.Op != rule.Add && term.Op != rule.Sub || !l.Facts.Of(term.X).Is(facts.Numeric) {
+	found, terms := -1, trailingSum(x)
+	for i, term := range terms {
+		if len(terms) == 1 || !l.Facts.Of(term.X).Is(facts.Numeric) {
 			return -1
 		}
 		if slices.ContainsFunc(ir.Callees(term.X), func(fn *ir.Func) bool { return slices.Contains(l.members, fn) }) {
@@ -214,7 +220,7 @@ func (l *looper) calledTerm(x *ir.Fold) int {
 
 func (l *looper) addRest(x *ir.Fold) []ir.Stmt {
 	l.adds = true
-	all, called := terms(x), l.calledTerm(x)
+	all, called := trailingSum(x), l.calledTerm(x)
 	last := all[called].X
 	sum := &ir.Fold{At: x.At, First: read(x.At, l.sum), Steps: slices.Delete(all, called, called+1)}
 	return append([]ir.Stmt{&ir.Assign{At: x.At, Var: l.sum, X: sum}}, l.give(x.At, last)...)
