@@ -71,7 +71,7 @@ func newSplit(b *work.Budget, terms []Term) (Split, error) {
 	return Split{new(big.Int), new(big.Int), new(big.Int), den}, nil
 }
 
-// cutSum compares a sum with c without any table, if its dice are fair.
+// cutSum compares a sum with c without any table, if its dice are fair, or c is near an end.
 func cutSum(b *work.Budget, terms []Term, c val.Value) (s Split, ok bool, err error) {
 	draws := 0.0
 	for _, term := range terms {
@@ -99,6 +99,9 @@ func cutSum(b *work.Budget, terms []Term, c val.Value) (s Split, ok bool, err er
 		place = min(place, n)
 	}
 	cut, ok, err := poly.CutBoxes(b, factors, place)
+	if !ok && err == nil && len(factors) == 1 {
+		cut, ok, err = poly.CutPower(b, factors[0], place)
+	}
 	if !ok || err != nil {
 		return Split{}, false, err
 	}
