@@ -149,7 +149,7 @@ func (e *editor) nextKey() string {
 	if !ok {
 		key, e.failed = ctrlC, true
 	}
-	e.escaped = key == "\x1b" || e.escaped && strings.Contains("[O;0123456789", key)
+	e.escaped = key == "\x1b" || e.escaped && strings.ContainsAny(key, "[O;0123456789")
 	return key
 }
 

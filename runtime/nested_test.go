@@ -105,7 +105,7 @@ func TestRollsWithinRollsAreHeldToTheLimits(t *testing.T) {
 	var endless inputFunc
 	endless = func(string) (runtime.Value, bool) { return must(roller.Value(t.Context(), sum, endless)), true }
 	_, err := roller.Value(t.Context(), sum, endless)
-	fault(t, err, runtime.ErrLimit)
+	same(t, "an endless input", errors.Is(err, runtime.ErrLimit), true)
 	must(roller.Value(t.Context(), sum, runtime.Map{"a": runtime.Int(1)}))
 }
 
@@ -119,7 +119,7 @@ func TestAPanicOfInputsIsAnError(t *testing.T) {
 		_, oddsErr := program.Odds(t.Context(), inputs, nil)
 		for _, err := range []error{valueErr, rollErr, oddsErr} {
 			same(t, text, fault(t, err, runtime.ErrHost).Error(), "<expr>:1:6: the input str panicked: no sheet")
-			fault(t, err, broken)
+			same(t, "its cause", errors.Is(err, broken), true)
 		}
 		same(t, "the rolls afterwards", nextRolls(t, roller), nextRolls(t, runtime.NewRoller(1)))
 	}
@@ -133,7 +133,7 @@ func TestNils(t *testing.T) {
 		t.Fatal(err)
 	}
 	same(t, "the result with no roller", result.String()+"; "+lastDefinition(env).Source, "a = 3 (3d1 [1, 1, 1]); let a = {1: 3}")
-	if nextRolls(t, nil) == nextRolls(t, nil) {
+	if first := nextRolls(t, nil); first == nextRolls(t, nil) {
 		t.Error("a nil roller repeats itself")
 	}
 

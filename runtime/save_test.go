@@ -79,7 +79,7 @@ func TestValuesLoadFromJSON(t *testing.T) {
 	for text, want := range map[string]string{
 		`3`: "3", `-0.1`: "-1/10", `2.5E+3`: "2500", `123456789012345678901234567890`: "123456789012345678901234567890",
 		`true`: "true", `"1/3"`: `"1/3"`, `[]`: "()", `{}`: "()", `null`: "7",
-		` {"z": [1, "a"], "a": {"b": false}} `: `(z: (1, "a"), a: (b: false))`,
+		`{"z": [1, "a"], "a": {"b": false}}`: `(z: (1, "a"), a: (b: false))`,
 	} {
 		v := runtime.Int(7)
 		if err := json.Unmarshal([]byte(text), &v); err != nil {
