@@ -95,13 +95,31 @@ func holdToItsCharge(t *testing.T, what string, do job, free int64) {
 }
 
 // stretched repeats a piece of a program, with $ as the number of each copy and & as
-// that of the one before. In the tail, $ is the last.
-func stretched(head, piece, tail string, times uint16) string {
+// that of the one before. In the tail, $ is the last. It also returns how many fitted.
+func stretched(head, piece, tail string, times int) (string, int) {
 	text, last := []byte(head), 0
-	for ; last < int(times) && piece != "" && len(text)+2*len(piece)+len(tail) < meteredLimits.Source-100; last++ {
+	for ; last < times && piece != "" && len(text)+2*len(piece)+len(tail) < meteredLimits.Source-100; last++ {
 		text = append(text, strings.NewReplacer("$", strconv.Itoa(last+1), "&", strconv.Itoa(last)).Replace(piece)...)
 	}
-	return string(text) + strings.ReplaceAll(tail, "$", strconv.Itoa(last))
+	return string(text) + strings.ReplaceAll(tail, "$", strconv.Itoa(last)), last
+}
+
+// holdToLinear fails if checking a program allocates far more than so many times what
+// a shorter one does. At these sizes a quadratic pass can hide behind the parser.
+func holdToLinear(t *testing.T, long, short string, times int64) {
+	t.Helper()
+	const folding = 8 << 20 // bytes, which have a bound of their own
+	var bytes [2]int64
+	for i, source := range []string{long, short} {
+		before := allocated()
+		if _, err := check(source, meteredLimits); err != nil {
+			return
+		}
+		bytes[i] = allocated() - before
+	}
+	if bytes[0] > bytes[1]*times*7/5+folding {
+		t.Fatalf("checking allocated %d bytes, and only %d for 1/%d as many pieces", bytes[0], bytes[1], times)
+	}
 }
 
 // FuzzMeter fails if checking, rolling, printing or the odds take far more time or
@@ -116,7 +134,11 @@ func FuzzMeter(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, head, piece, tail string, times uint16) {
-		source := stretched(head, piece, tail, times)
+		source, copies := stretched(head, piece, tail, int(times))
+		if copies >= 64 {
+			short, _ := stretched(head, piece, tail, copies/8)
+			holdToLinear(t, source, short, 8)
+		}
 		free := freeUnits + unitsPerSourceByte*int64(len(source))
 		var program *eval.Program
 		holdToItsCharge(t, "checking", func(context.Context) (_ int64, err error) {
