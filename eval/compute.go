@@ -11,7 +11,6 @@ import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
 	"github.com/dice/dice/eval/internal/odds/explore"
-	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/work"
 )
@@ -98,7 +97,7 @@ func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptio
 		return "", err
 	}
 	text, err := odds.Explain(ctx, p.ir, p.oddsConfig(ctx, supplied, opts))
-	if outcome.Spent(err) {
+	if work.Spent(err) {
 		return text, p.inexact(err, p.overBudget(err))
 	}
 	return text, p.ir.Main.Error(err)
@@ -137,7 +136,7 @@ func (p *Program) oddsConfig(ctx context.Context, inputs *supply, opts OddsOptio
 // exactOdds returns the results that fit the budget and, if some did not, why.
 func (p *Program) exactOdds(ctx context.Context, config odds.Config) (results []*Odds, spent, err error) {
 	shown, err := odds.Run(ctx, p.ir, config)
-	if err != nil && !outcome.Spent(err) {
+	if err != nil && !work.Spent(err) {
 		return nil, nil, p.ir.Main.Error(err)
 	}
 	results = make([]*Odds, len(shown))

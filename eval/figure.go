@@ -14,7 +14,6 @@ import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
 	"github.com/dice/dice/eval/internal/odds/explore"
-	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
 	"github.com/dice/dice/internal/core/work"
@@ -108,7 +107,7 @@ func (f *figurer) Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.M
 
 func (f *figurer) compute(figure *ir.Figure, values []val.Value, inputs *supply) (val.Value, ir.Method, error) {
 	v, method, err := f.exactly(figure, values, inputs)
-	if !outcome.Spent(err) {
+	if !work.Spent(err) {
 		return v, method, err
 	}
 	reason := f.program.overBudget(err)

@@ -375,7 +375,7 @@ func (g *generator) assignment() string {
 		return name + " = " + g.pool(1)
 	}
 	if name, ok := g.variable(func(v variable) bool { return v.mutable && !v.pool }); ok {
-		return name + g.expand(g.random.IntN(2), " += $N", " -= $N", " = $N", " += 1")
+		return name + g.expand(g.random.IntN(2), " += $N", " -= $N", " = $N", " += 1", "inf@ += d3!")
 	}
 	return g.let(true)
 }
@@ -412,7 +412,7 @@ func (g *generator) statement(depth int) string {
 		}
 	case 4:
 		if g.inDef {
-			return g.expand(0, "if $C { return $N }", "if $C { return $N }", "inf@given d3 > 1 or $C")
+			return g.expand(0, "if $C { return $N }", "if $C { return $N }", "if $C { if true { return $N }; let _ = $N; let _ = $N }", "inf@given d3 > 1 or $C")
 		}
 		if depth == 2 && g.unbounded {
 			return g.expand(0, "given $C", "given $C or d2 == 1")

@@ -44,7 +44,7 @@ func (at At) errorOf(m *rule.Meter, err error) error {
 
 func (at At) place(err error) error {
 	var placed *ast.Error
-	if errors.As(err, &placed) || errors.Is(err, work.ErrWork) || errors.Is(err, work.ErrMemory) {
+	if errors.As(err, &placed) || work.Spent(err) {
 		return err
 	}
 	fault := rule.AsFault(err)

@@ -66,14 +66,14 @@ func (j *job) run() (results []Result, err error) {
 		results = nil
 		for _, g := range j.graphs {
 			shown, obstacle, err := j.explore(g)
-			if obstacle != nil || err != nil && !outcome.Spent(err) {
+			if obstacle != nil || err != nil && !work.Spent(err) {
 				return obstacle, err
 			}
 			results, spent = merge(results, shown), cmp.Or(spent, err)
 		}
 		return nil, spent
 	})
-	if err != nil && !outcome.Spent(err) {
+	if err != nil && !work.Spent(err) {
 		return nil, err
 	}
 	return results, cmp.Or(j.describe(results), j.tidy(results), err)

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/internal/core/table"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // tidy puts the results in lowest terms, unless their denominators count something: the
@@ -17,7 +17,7 @@ func (j *job) tidy(results []Result) error {
 		}
 		if reduced, err := table.Reduce(j.Budget, r.Table); err == nil {
 			results[i].Table = reduced
-		} else if !outcome.Spent(err) { // any common denominator will do
+		} else if !work.Spent(err) { // any common denominator will do
 			return err
 		}
 	}

@@ -41,14 +41,14 @@ func meteredJobs() []metered {
 		{"tuples", sumJob(Term{mapped(d(10), hitsAndOnes), 100}), 3_777_417},
 		{"huge denominator", sumJob(Term{arbitrary(1, 100, 1), 20_000}), 15_405_561},
 		{"repeat", pairJob(Repeat, d(60), d(100)), 4_722_439},
-		{"repeat by count", pairJob(Repeat, d(20), mapped(d(10), hitsAndOnes)), 1_824_309},
+		{"repeat by count", pairJob(Repeat, d(20), mapped(d(10), hitsAndOnes)), 1_818_312},
 		{"sieve", pairJob(Product, d(500), d(500)), 3_914_196},
 		{"max", pairJob(Max, x, y), 1_902_164},
 		{"compare", pairJob(Compare, wide, wide), 15_700_010},
 		{"compare fair dice", compareSumJob(7000, Term{d(6), 2000}), 3_907_201},
 		{"compare loaded dice", compareSumJob(2000, Term{loaded, 201}), 4_195_718},
 		{"reduce", reduceJob(must(Product(nil, arbitrary(20_000, 1000, 1), arbitrary(1, 40, 1)))), 5_324_530},
-		{"moments", momentsJob(mapped(d(3000), reciprocal)), 2_659_353},
+		{"moments", momentsJob(mapped(d(3000), reciprocal)), 2_655_337},
 	}
 }
 

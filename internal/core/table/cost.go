@@ -52,7 +52,7 @@ func (p *profile) include(v val.Value) {
 }
 
 func (p *profile) includeOther(v val.Value) {
-	p.bytes += v.Bytes()
+	p.bytes += 3 * v.Bytes() / 2 // small objects take more than they hold, and leave garbage
 	switch {
 	case v.Kind() != val.KindNumber:
 		p.size = max(p.size, v.Bytes()/8)

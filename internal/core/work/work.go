@@ -18,6 +18,9 @@ var (
 // pollEvery is about a millisecond of work.
 const pollEvery = 1 << 20
 
+// Spent reports whether err is the end of a budget.
+func Spent(err error) bool { return errors.Is(err, ErrWork) || errors.Is(err, ErrMemory) }
+
 // A Budget counts units of work, each about a nanosecond on an ordinary core.
 // Charges must follow from the input alone, never from the clock, the word size
 // or the number of workers, so that every machine gives the same answer.

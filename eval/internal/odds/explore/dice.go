@@ -78,7 +78,7 @@ func (th *throw) roll(count outcome.Dist, operands []val.Value) (d outcome.Dist)
 		th.mapDie(func(face val.Value) (val.Value, error) { return th.node.Clamp(th.Meter, &th.setting, face) })
 	}
 	if term := th.x.Term; th.node.Cuts == nil && (term.Scores != nil || term.Total != nil && th.isNumeric()) {
-		return th.asSum(counts)
+		return th.asSum(th.whole(count, counts))
 	}
 	if op, ok := th.extreme(counts); ok {
 		return th.check(th.Extreme(op, th.setting.Count, th.faces))
@@ -285,6 +285,16 @@ func (th *throw) extreme(counts outcome.Dist) (op rule.Op, ok bool) {
 	return extremeOf(th.x.Term, &th.setting, th.setting.Count)
 }
 
+// whole returns the checked counts of a sum. If only its moments are wanted, and the count has
+// no bound, those of the count will do.
+func (th *throw) whole(count, checked outcome.Dist) outcome.Dist {
+	if th.failed() || !count.HasLaw() || !th.x.Demand.Is(flow.Reward) || !th.x.Term.Counts {
+		return checked
+	}
+	m, err := th.Moments(count)
+	return th.check(outcome.Summarised(m), err)
+}
+
 // asSum returns a total or a count as the sum of what each die adds to it.
 func (th *throw) asSum(counts outcome.Dist) (d outcome.Dist) {
 	if tests := th.x.Term.Scores; tests != nil {
@@ -322,7 +332,11 @@ func (th *throw) asPools(counts outcome.Dist) (d outcome.Dist) {
 
 func (th *throw) pool(n int) (outcome.Dist, error) {
 	if th.explosion != nil {
-		return th.WithExtraDice(*th.explosion, n, th.reach(flow.All), th.pools.Roll)
+		reach := th.reach(flow.All)
+		if cuts := th.setting.Cuts; len(cuts) > 0 && cuts[0].Keep && th.explosion.Burst.Len() == 1 { // more alike than that are not kept
+			reach.Enough = float64(cuts[0].N)
+		}
+		return th.WithExtraDice(*th.explosion, n, reach, th.pools.Roll)
 	}
 	die, err := th.Table(th.faces)
 	if err != nil {

@@ -64,7 +64,6 @@ type note struct {
 	met     bool
 	settled bool // an expression that may roll was certain last time
 	inPlace bool // a summary is of no use
-	lawless bool // no law was found for the count of a summary
 
 	memo    outcome.Memo[outcome.Dist]
 	images  outcome.Memo[outcome.Dist] // of pools under an expression's lambdas

@@ -3,6 +3,7 @@ package explore
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/dice/dice/eval/internal/odds/flow"
 	"github.com/dice/dice/eval/internal/odds/phase"
@@ -13,21 +14,21 @@ import (
 // A while whose only output is a count need not have the count in its states. With that as a
 // reward it may have few, and their chain is the law of the count.
 
-// lawWork bounds the search for an end to those states.
-const lawWork = 1 << 25
+// searchWork bounds the search for an end to those states.
+const searchWork = 1 << 25
 
 // solveAlone returns the effect of a summary that starts with some values.
 func (r *run) solveAlone(s *flow.Summary, key []val.Value) (effect, error) {
-	if n := r.note(s.ID); s.Only != nil && s.Only.Adds && s.Loops && r.config.Depth == nil && !n.lawless {
+	if s.Only != nil && s.Only.Adds && s.Loops && r.config.Depth == nil && !slices.Contains(r.results.lawless, s) {
 		law, err := r.lawOf(s, key)
 		if err != nil && !isOverLimit(err) {
 			return effect{}, err
 		}
-		n.lawless = law == nil
 		if law != nil {
 			odds, err := r.OfLaw(law, 0)
 			return effect{odds: odds}, err
 		}
+		r.results.lawless = append(r.results.lawless, s)
 	}
 	f := r.frameFor(s, key)
 	defer r.Stack.Pop(f.slots)
@@ -49,7 +50,7 @@ func (r *run) lawOf(s *flow.Summary, key []val.Value) (*phase.Law, error) {
 	rewarded.Only, rewarded.Rewards = nil, []flow.Need{{Slot: s.Only.Slot, Demand: flow.RewardOf(1)}}
 	f := r.frameFor(s, key)
 	defer r.Stack.Pop(f.slots)
-	defer r.Budget.Restrict(min(lawWork, r.Budget.Left()/8))()
+	defer r.Budget.Restrict(min(searchWork, r.Budget.Left()/8))()
 	counting := run{Explorer: r.Explorer, frame: &f, graph: r.graph, within: &rewarded}
 	defer counting.close(r.config.Profile.working())
 	return counting.law()

@@ -20,7 +20,7 @@ import (
 const (
 	nodeSteps    = 3
 	newNodeSteps = 20
-	nodeBytes    = 160
+	nodeBytes    = 240 // with the room that its lists grow into, and its share of a solver
 )
 
 func (r *run) node(row []cell) (int32, error) {

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	finestPrecision = 1000 // where refine gives up, short of the smallest float
+	finestPrecision = 1000    // where refine gives up, short of the smallest float
+	wearyWork       = 1 << 25 // spent on a figure that does not move
 	curiousWork     = 1 << 23
 )
 
@@ -26,7 +27,7 @@ func (e *Explorer) refine(x *ir.Figure, c call, found figure) (_ figure, stop ou
 	config := e.config
 	config.Precision += config.Precision / 2
 	// Nothing bounds what a rarer path could add, so it looks as far as is cheap.
-	curious := e.Budget.Spent()
+	curious, weary := e.Budget.Spent(), e.Budget.Spent()+wearyWork
 	if !c.graph.Bounds.IsBounded() {
 		curious += min(curiousWork, e.Budget.Left()/64)
 	}
@@ -37,7 +38,7 @@ func (e *Explorer) refine(x *ir.Figure, c call, found figure) (_ figure, stop ou
 		if more = finer.Precision() / 2; err != nil || stop.Stopped() || found.missing == 0 {
 			return 0, err
 		}
-		switch settled := x.Whole && found.isSettled(x, c.graph, before); {
+		switch settled := x.Whole && (found.isSettled(x, c.graph, before) || e.Budget.Spent() > weary && found.isStill(x, before)); {
 		case finer.Precision()+more <= finestPrecision && (!settled || e.Budget.Spent() < curious):
 			return more, nil
 		case settled:
@@ -77,16 +78,30 @@ func (f figure) isSettled(x *ir.Figure, argument *flow.Graph, before figure) boo
 		if change.IsZero() || share(change) > settled {
 			return false
 		}
-		ir.Reach(x, func(n ir.Node) {
-			if known, ok := n.(*ir.Const); ok && known.Value.Kind() == val.KindNumber && val.Order(val.Abs(known.Value), reach) > 0 {
-				reach = val.Abs(known.Value)
-			}
-		})
+		reach = largestNumber(x)
 	}
 	if x.Kind == ir.Variance {
 		reach = val.Times(reach, reach)
 	}
 	return f.missing < settled && f.missing*share(reach) <= settled
+}
+
+// isStill reports whether a figure is just as it was, as one is by symmetry, and the paths that
+// are missing could not give it even twelve decimals.
+func (f figure) isStill(x *ir.Figure, before figure) bool {
+	reach := magnitude(largestNumber(x))
+	return val.Same(f.value, before.value) && f.missing*reach*reach < 1e-12
+}
+
+// largestNumber returns the size of the largest in the text of a figure, or 1.
+func largestNumber(x *ir.Figure) val.Value {
+	largest := val.Int(1)
+	ir.Reach(x, func(n ir.Node) {
+		if known, ok := n.(*ir.Const); ok && known.Value.Kind() == val.KindNumber && val.Order(val.Abs(known.Value), largest) > 0 {
+			largest = val.Abs(known.Value)
+		}
+	})
+	return largest
 }
 
 func unsettled(x *ir.Figure) error {

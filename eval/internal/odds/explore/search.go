@@ -10,10 +10,10 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds/flow"
-	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/eval/internal/odds/solve"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // A while may have no end of states. Each time the work doubles, search solves the chain
@@ -85,7 +85,7 @@ func (r *run) hasWhile() bool {
 // isOverLimit reports whether err comes of the size of a state, which an unlikely one may
 // be forgiven.
 func isOverLimit(err error) bool {
-	return outcome.Spent(err) || errors.Is(err, ast.ErrLimit) && !errors.Is(err, ast.ErrRun)
+	return work.Spent(err) || errors.Is(err, ast.ErrLimit) && !errors.Is(err, ast.ErrRun)
 }
 
 // expandUntil expands nodes until the work reaches a mark, and reports whether there is no

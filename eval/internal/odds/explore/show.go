@@ -10,6 +10,7 @@ import (
 	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // A Shown is the odds of one result.
@@ -26,8 +27,10 @@ type Shown struct {
 // results is what a top level has shown so far.
 type results struct {
 	shown   []Shown
-	spent   error // on the first result that did not fit the budget
-	rounded bool  // the present result is an approximate figure
+	last    int             // the one that is being found
+	spent   error           // on the first result that did not fit the budget
+	rounded bool            // the present result is an approximate figure
+	lawless []*flow.Summary // whose counts it has found no law for
 }
 
 // An observation is the distribution of a result in one state of the top level.
@@ -63,8 +66,12 @@ func (r *run) observe(node int32, in *flow.Instr) error {
 		return err
 	}
 	r.results.rounded = false
+	if i != r.results.last { // what was given up on must not depend on the other results
+		r.results.last, r.results.lawless = i, nil
+		r.Forgive()
+	}
 	result, err := r.evalShown(in)
-	if outcome.Spent(err) { // the other results may still fit
+	if work.Spent(err) { // the other results may still fit
 		r.results.spent = cmp.Or(r.results.spent, placed(in.At, err))
 		result = finding{}
 	} else if err != nil {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds/flow"
-	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/eval/internal/odds/unseen"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // SpentAt is the end of the budget, with what used it up.
@@ -24,7 +24,7 @@ func (s *SpentAt) Unwrap() error { return s.Err }
 
 // placed gives any error a place, the end of the budget included.
 func placed(at ir.Node, err error) error {
-	if _, ok := errors.AsType[*SpentAt](err); !ok && outcome.Spent(err) {
+	if _, ok := errors.AsType[*SpentAt](err); !ok && work.Spent(err) {
 		return &SpentAt{At: at.Pos(), Err: err}
 	}
 	return at.Pos().Error(err)
@@ -65,7 +65,7 @@ func (r *run) names(slots []int) (names []string) {
 func (r *run) blame(err error) error {
 	const fewStates = 100
 	spent, ok := errors.AsType[*SpentAt](err)
-	if !outcome.Spent(err) || len(r.nodes) < fewStates || ok && spent.states >= len(r.nodes) {
+	if !work.Spent(err) || len(r.nodes) < fewStates || ok && spent.states >= len(r.nodes) {
 		return err
 	}
 	in := r.busiest()

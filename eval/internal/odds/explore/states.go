@@ -55,7 +55,7 @@ func (s *states) pack(v val.Value) cell {
 	}
 	i, added := s.interned.Add(v)
 	if added {
-		s.bytes += val.RowBytes(s.interned.Row(i))
+		s.bytes += 2 * val.RowBytes(s.interned.Row(i))
 		s.hasHuge = s.hasHuge || v.Kind() == val.KindNumber && v.Bits() > 64
 	}
 	return cell(i<<tagBits) | internedCell

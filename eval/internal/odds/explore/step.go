@@ -229,7 +229,7 @@ func (r *run) waits(in *flow.Instr, d outcome.Dist, store flow.Store) bool {
 	if d.OnlyMoments() || r.collects(store.Slot) {
 		return true
 	}
-	eager := store.Eager && (store.Endless || !d.HasLaw()) // a law need not be revealed in full
+	eager := store.Eager && !d.HasLaw() // a law need not be revealed in full
 	return !eager && r.canWait(d) && (r.isFree(in) || int64(r.waiting[in]) < d.Breadth())
 }
 

@@ -198,6 +198,7 @@ type Lambda struct {
 
 // A Term is the parts of a dice term or a group that are evaluated for each die.
 type Term struct {
+	Counts  bool    // the number of its dice is always whole, and not negative
 	Items   []*Expr // nil for a range
 	Rerolls []*Lambda
 	Burst   *Lambda

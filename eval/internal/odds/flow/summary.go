@@ -18,7 +18,8 @@ type Summary struct {
 	Spares     bool // some live variable need not be in its states
 
 	Reads []int // the slots that it takes
-	// Adds are slots that it only adds to. They start from 0, and come back as changes.
+	// Adds are slots that it only adds to. They start from 0, and come back as changes, to
+	// which the demand on the slot does not apply.
 	// Those that are also Rewards are in none of its states: the solver adds them up.
 	Adds    []int
 	Rewards []Need

@@ -8,6 +8,7 @@ import (
 func (b *builder) dice(x *Expr, d *ir.Dice, total *ir.Total) {
 	x.Node, x.Term = d, &Term{Total: total, Rerolls: make([]*Lambda, len(d.Rerolls))}
 	x.Cost, x.Rolls, x.Unbounded = x.Cost+8, true, d.Burst != nil && !d.Burst.Once
+	x.Term.Counts = b.Facts.Of(d.Count).IsCount()
 	for i, test := range d.Rerolls {
 		b.test(x, &x.Term.Rerolls[i], test)
 	}

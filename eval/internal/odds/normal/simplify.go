@@ -163,6 +163,8 @@ func (s *simplifier) apply(x *ir.Apply) ir.Expr {
 		return negated(x)
 	case x.Fn == rule.Size:
 		return counted(x)
+	case x.Fn == rule.Highest || x.Fn == rule.Lowest || x.Fn == rule.Nth:
+		return s.kept(x)
 	case x.Fn.Form == rule.FormMember:
 		return s.member(x)
 	}
@@ -196,6 +198,21 @@ func counted(size *ir.Apply) ir.Expr {
 		counting.Hits.Cond = negated(&ir.Apply{At: filter.Test.Cond.Pos(), Fn: rule.Not, Args: []ir.Expr{filter.Test.Cond}})
 	}
 	return &counting
+}
+
+// kept spells highest(4d6!!, 1) as 4d6!!kh1, and so its first die too.
+func (s *simplifier) kept(x *ir.Apply) ir.Expr {
+	dice, ok := x.Args[0].(*ir.Dice)
+	n, known := ir.SmallConstant(x.Args[1])
+	if !ok || !known || !s.Facts.Safe(x) || x.Fn == rule.Nth && n != 1 {
+		return x
+	}
+	cut := *dice
+	cut.Cuts = append(slices.Clip(cut.Cuts), ir.Cut{Keep: true, High: x.Fn != rule.Lowest, N: x.Args[1]})
+	if x.Fn == rule.Nth {
+		return &ir.Total{At: x.At, X: &cut}
+	}
+	return &cut
 }
 
 // member sees through a tuple that is written where one member of it is read.

@@ -100,7 +100,7 @@ type Reach struct {
 	Precision int  // between them they may leave 2^-Precision
 	Depth     *int // if not nil, the number of extra rolls, whatever that leaves
 	// Totals from Enough up cannot be told apart, and Moments is set if only those are
-	// wanted. Either can make a total exact.
+	// wanted. Either can make a total exact. For a pool, Enough counts the dice that explode.
 	Enough  float64
 	Moments bool
 }

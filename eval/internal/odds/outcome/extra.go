@@ -3,6 +3,7 @@ package outcome
 import (
 	"math/big"
 
+	"github.com/dice/dice/eval/internal/odds/interval"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
 	"github.com/dice/dice/internal/core/work"
@@ -24,6 +25,7 @@ func (a *Algebra) WithExtraDice(x Explosion, n int, reach Reach, pool func(...ta
 			return pool(table.Term{Die: x.Stop, Count: n}, table.Term{Die: x.Burst, Count: k})
 		})
 	}
+	reach.Enough = interval.Inf
 	// First rolls differ from extra ones, so draw how many of those explode first.
 	var first table.Builder
 	first.Add(val.Int(0), x.Stop.Den())
@@ -59,9 +61,20 @@ func (a *Algebra) withBursts(x Explosion, n, depth int, reach Reach, next func(i
 	if reach.Depth == nil {
 		dice, times, depth = n, 1, -1
 	}
+	exact := reach.Depth == nil && reach.Enough <= deepestExact && x.IsComplete()
+	if exact {
+		depth = int(reach.Enough)
+	}
 	t, err := a.negativeBinomial(x, dice, depth, reach.Precision)
 	if err != nil {
 		return Dist{}, err
+	}
+	if exact {
+		bursts, err := a.fill(Listed(t), interval.Every, val.Int(int64(depth)))
+		if err != nil {
+			return bursts, err
+		}
+		return a.withCount(bursts, next)
 	}
 	bursts, err := a.Repeat(Certain(val.Int(int64(times))), Listed(t))
 	if err != nil {

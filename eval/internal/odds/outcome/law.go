@@ -56,19 +56,34 @@ func (d Dist) Law() *phase.Law {
 	return nil
 }
 
-// lawWork is what the first question that a law cannot answer may cost. Each later one may
+// firstTry is what the first question that a law cannot answer may cost. Each later one may
 // cost half as much as the last.
-const lawWork = 1 << 27
+const firstTry = 1 << 27
 
 // Try gives an attempt at an exact answer a little work, and reports whether that was enough.
 func (a *Algebra) Try(attempt func() error) (ok bool, _ error) {
-	defer a.Budget.Restrict(min(lawWork>>a.failures, a.Budget.Left()/4))()
+	defer a.Budget.Restrict(min(firstTry>>a.failures, a.Budget.Left()/4))()
 	err := attempt()
-	if Spent(err) {
+	if work.Spent(err) {
 		a.failures++
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// Forgive makes Try as patient as it was at first.
+func (a *Algebra) Forgive() { a.failures = 0 }
+
+// mixedLaw returns the law that follows from the outcomes of a distribution with no tail.
+func mixedLaw(d Dist, next func(val.Value) *phase.Law) *phase.Law {
+	if d.r.tail.Kind != None || d.r.table == nil || d.r.table.Len() > mostCompared {
+		return nil
+	}
+	laws := make([]*phase.Law, d.r.table.Len())
+	for i, v := range d.r.table.Values() {
+		laws[i] = next(v)
+	}
+	return phase.Mix(laws, d.r.table.Weights(), d.r.table.Den())
 }
 
 // tabulate returns a table that a law gives, or else d.

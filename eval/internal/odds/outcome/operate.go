@@ -120,6 +120,12 @@ func (a *Algebra) operateOnNumbers(op rule.Op, x, y Dist) (d Dist, ok bool, err 
 	case op == rule.Mul:
 		d.r = &random{tail: tailOf(interval.Interval.Mul, nil, x, y)}
 		d.r.factors[0], d.r.factors[1], err = a.bothTables(x, y)
+		if x.HasLaw() {
+			x, y = y, x
+		}
+		if y.HasLaw() {
+			d.r.tail.law = mixedLaw(x, y.Law().Times)
+		}
 	case op.IsComparison():
 		d, err = a.compare(op, x, y)
 	case op == rule.Min || op == rule.Max:
@@ -153,7 +159,7 @@ func (a *Algebra) Repeat(counts, die Dist) (Dist, error) {
 		return Dist{}, nil
 	}
 	if counts.r != nil || die.Stopped() {
-		return a.combine(counts, die, lostWith(counts, die), func(p, q *table.Table) (*table.Table, error) { return table.Repeat(a.Budget, p, q) })
+		return a.combine(counts, die, repeatedTail(counts, die), func(p, q *table.Table) (*table.Table, error) { return table.Repeat(a.Budget, p, q) })
 	}
 	t, err := a.Table(die)
 	sum := &random{terms: []table.Term{{Die: t, Count: int(n)}}, tail: die.Tail()}
@@ -162,6 +168,18 @@ func (a *Algebra) Repeat(counts, die Dist) (Dist, error) {
 		tail.Whole, tail.law = tail.Whole.Mul(interval.Point(int(n))), tail.law.Repeat(int(n))
 	}
 	return Dist{r: sum}, err
+}
+
+// repeatedTail is that of the sum of a rolled number of draws.
+func repeatedTail(counts, die Dist) Tail {
+	if counts.r == nil || counts.r.tail.Kind != None || !die.HasLaw() {
+		return lostWith(counts, die)
+	}
+	anywhere := die.Bounds().Mul(counts.Bounds())
+	return Tail{Numbers, anywhere, anywhere, mixedLaw(counts, func(count val.Value) *phase.Law {
+		n, _ := count.Int64()
+		return die.Law().Repeat(int(n))
+	})}
 }
 
 // mostTerms bounds the different dice of a sum that waits, since each addition
@@ -244,15 +262,15 @@ func (a *Algebra) extreme(op rule.Op, x, y Dist) (_ Dist, err error) {
 // compare settles the tail too, if that is all on one side or its law can tell.
 func (a *Algebra) compare(op rule.Op, x, y Dist) (Dist, error) {
 	tail := tailOf(interval.Interval.Sub, (*phase.Law).Minus, x, y)
-	if tail.Range.Has(0) {
-		sign, err := a.tabulate(Dist{}, tail.law, func(l *phase.Law) (*table.Table, error) {
+	if tail.law != nil && tail.Range.Has(0) {
+		sign, err := a.tabulate(Unfollowed(), tail.law, func(l *phase.Law) (*table.Table, error) {
 			return l.Clamped(a.Budget, val.Int(-1), val.Int(1))
 		})
 		if err != nil {
 			return x, err
 		}
-		if !sign.IsCertain() {
-			x, y, tail = sign, Dist{}, Tail{}
+		if !sign.Stopped() {
+			x, y, tail = sign, Certain(val.Int(0)), Tail{}
 		}
 	}
 	var split table.Split

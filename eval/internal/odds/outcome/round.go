@@ -1,7 +1,6 @@
 package outcome
 
 import (
-	"errors"
 	"math/big"
 
 	"github.com/dice/dice/eval/internal/odds/solve"
@@ -26,9 +25,6 @@ func (r Rounding) Bits() int { return r.Precision + 80 }
 // loopBits is longer, so that the first turns of an endless loop keep their exact odds.
 func (r Rounding) loopBits() int { return 2 * r.Bits() }
 
-// Spent reports whether err is the end of the budget.
-func Spent(err error) bool { return errors.Is(err, work.ErrWork) || errors.Is(err, work.ErrMemory) }
-
 // exactOrRounded calls attempt for an exact answer, and for a rounded one if that is refused.
 // If the answer is partial in any case, it goes straight to the second.
 func (a *Algebra) exactOrRounded(partial bool, attempt func(rounded bool) error) error {
@@ -36,7 +32,7 @@ func (a *Algebra) exactOrRounded(partial bool, attempt func(rounded bool) error)
 		restore := a.Budget.Restrict(a.Budget.Left() - a.Budget.Left()/8)
 		err := attempt(false)
 		restore()
-		if !Spent(err) {
+		if !work.Spent(err) {
 			return err
 		}
 	}

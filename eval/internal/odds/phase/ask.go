@@ -9,7 +9,7 @@ import (
 	"github.com/dice/dice/internal/core/work"
 )
 
-// The error of each question is the budget's. ErrMemory also stands for a law that is too large.
+// The error of each question is ErrTooLarge or the budget's.
 
 // Clamped returns the table of the nearest number to l from low to high.
 func (l *Law) Clamped(b *work.Budget, low, high val.Value) (*table.Table, error) {

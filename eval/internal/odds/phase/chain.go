@@ -60,7 +60,7 @@ func (d *derivation) all(b *work.Budget, most int, expand func(key []val.Value) 
 	var bytes int64
 	for len(states) < d.keys.Len() {
 		if d.keys.Len() > most {
-			return nil, work.ErrMemory
+			return nil, ErrTooLarge
 		}
 		key := d.keys.Row(len(states))
 		s := expand(key)
@@ -121,7 +121,7 @@ func tidied(b *work.Budget, states []State) (c chain, err error) {
 func (c *chain) extend(b *work.Budget, states []State, factor val.Value, then int32) error {
 	first := int32(len(c.states))
 	if len(c.states)+len(states) > mostStates {
-		return work.ErrMemory
+		return ErrTooLarge
 	}
 	for _, from := range states {
 		if err := b.Spend(stateWork + int64(len(from.Next))*stepWork + val.RowBytes(from.Gains)); err != nil {
@@ -143,7 +143,7 @@ func (c *chain) extend(b *work.Budget, states []State, factor val.Value, then in
 // finite ones. Its gains are not negative if l rises.
 func (l *Law) chain(b *work.Budget) (chain, error) {
 	if l == nil {
-		return chain{}, work.ErrMemory
+		return chain{}, ErrTooLarge
 	}
 	c := chain{offset: l.offset}
 	var finite []table.Term

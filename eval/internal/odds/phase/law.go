@@ -8,6 +8,7 @@
 package phase
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 
@@ -44,6 +45,9 @@ const (
 	largest    = 256 * sourceSize
 	longest    = 64 // bits, of a factor
 )
+
+// ErrTooLarge means that a law would take too many states. It is a case of the memory limit.
+var ErrTooLarge = fmt.Errorf("a law passes %w", work.ErrMemory)
 
 var one, minusOne = val.Int(1), val.Int(-1)
 
@@ -158,6 +162,9 @@ func (l *Law) Repeat(n int) *Law {
 	if l == nil {
 		return nil
 	}
+	if n == 0 {
+		return new(Law)
+	}
 	sum := &Law{val.Times(l.offset, val.Int(int64(n))), slices.Clone(l.terms), l.size}
 	for i, t := range l.terms {
 		if n > mostStates/t.count {
@@ -175,14 +182,21 @@ func (t term) falls() bool { return t.source.table == nil && val.Sign(t.factor) 
 
 // Mix returns the law of one of some parts, each with the chance of its weight over den.
 func Mix(parts []*Law, weights []big.Int, den *big.Int) *Law {
-	size := len(parts)
-	for _, part := range parts {
-		if !part.rises() {
+	size, turned := len(parts), make([]*Law, len(parts))
+	for i, part := range parts {
+		if part == nil {
 			return nil
 		}
-		size += part.size
+		size, turned[i] = size+part.size, part.Times(minusOne)
 	}
-	return lawOf(&Source{build: func(b *work.Budget) (chain, error) { return mixed(b, parts, weights, den) }}, size)
+	falls := func(l *Law) bool { return !l.rises() }
+	switch {
+	case !slices.ContainsFunc(parts, falls):
+		return lawOf(&Source{build: func(b *work.Budget) (chain, error) { return mixed(b, parts, weights, den) }}, size)
+	case !slices.ContainsFunc(turned, falls):
+		return Mix(turned, weights, den).Times(minusOne)
+	}
+	return nil
 }
 
 // Rounded returns the law of l after val.Floor or val.Ceil.

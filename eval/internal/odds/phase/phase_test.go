@@ -11,7 +11,6 @@ import (
 	"github.com/dice/dice/eval/internal/odds/solve"
 	"github.com/dice/dice/internal/core/table"
 	"github.com/dice/dice/internal/core/val"
-	"github.com/dice/dice/internal/core/work"
 )
 
 // state has an equally likely step for each pair of a gain and a target.
@@ -75,7 +74,7 @@ func TestWhatHasNoLaw(t *testing.T) {
 			t.Errorf("%s has a law", name)
 		}
 	}
-	if _, err := heads.Clamped(oddstest.Budget(t), val.Int(0), val.Int(1e9)); !errors.Is(err, work.ErrMemory) {
+	if _, err := heads.Clamped(oddstest.Budget(t), val.Int(0), val.Int(1e9)); !errors.Is(err, phase.ErrTooLarge) {
 		t.Errorf("a vast window gave the error %v", err)
 	}
 }

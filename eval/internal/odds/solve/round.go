@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"errors"
 	"math/big"
 	"math/bits"
 
@@ -81,7 +80,7 @@ func (s *sweep) liftOrCirculate(c class) {
 	restore := s.budget.Restrict(liftPasses * s.steps(c) * 2 * work.Call)
 	den := s.lift(c)
 	restore()
-	if errors.Is(s.err, work.ErrWork) || errors.Is(s.err, work.ErrMemory) {
+	if work.Spent(s.err) {
 		s.err = nil
 		for i, v := range s.members(c) {
 			s.release(&s.shares[i])

@@ -230,10 +230,10 @@ func (s *sweep) reserve(numbers, words, bytes int64) bool {
 }
 
 // results hands over the masses of the wanted nodes, and the denominator. Those
-// that fit a word share one allocation.
+// that fit a word share one allocation. There must be room for the caller to make a table of them.
 func (s *sweep) results(wanted []int32) ([]big.Int, *big.Int, error) {
 	count := len(wanted)
-	if !s.reserve(int64(count), 0, 0) || !s.spend(nodeWork*int64(count)) {
+	if !s.reserve(3*int64(count), 0, 0) || !s.spend(nodeWork*int64(count)) {
 		return nil, nil, s.err
 	}
 	const perWord = 64 / bits.UintSize
