@@ -107,6 +107,9 @@ func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptio
 // than by every state and every worker.
 func (p *Program) prepare(ctx context.Context, inputs Inputs, options *OddsOptions) (*supply, OddsOptions, error) {
 	opts := *cmp.Or(options, &OddsOptions{})
+	if p == nil || p.compiled == nil {
+		return nil, opts, new(*errNoProgram)
+	}
 	if opts.Samples < 0 || opts.Workers < 0 || opts.Depth != nil && *opts.Depth < 0 {
 		return nil, opts, errors.New("the samples, workers and depth of odds cannot be negative")
 	}

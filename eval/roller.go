@@ -124,7 +124,7 @@ func (r *Roller) ready(p *Program) bool {
 }
 
 var errNoProgram = &ast.Error{
-	Diagnostic: ast.Diagnostic{File: "<nil>", Line: 1, Column: 1, Message: "there is no program to roll", Hint: "did it fail to compile?"},
+	Diagnostic: ast.Diagnostic{File: "<nil>", Line: 1, Column: 1, Message: "there is no program", Hint: "did it fail to compile?"},
 	Kind:       ast.ErrRun,
 }
 

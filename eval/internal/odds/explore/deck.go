@@ -14,6 +14,9 @@ import (
 
 // draw makes a deal at once, since what is left of the deck depends on all of it.
 func (e *Explorer) draw(f *frame, x *flow.Expr, count, deck val.Value) (outcome.Dist, error) {
+	if err := e.Meter.Walk(deck); err != nil {
+		return outcome.Dist{}, err
+	}
 	deck = e.narrow(x.Operands[1].Demand, deck)
 	if x.Deals && count == val.Int(1) && !unseen.Is(deck) && deck.Size() > 0 {
 		return e.dealOne(deck)

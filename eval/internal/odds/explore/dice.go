@@ -177,8 +177,10 @@ func (th *throw) mix(parts []outcome.Dist, weights []big.Int, total *big.Int, ra
 func (th *throw) partition(matches func(val.Value) bool) (die, match, rest *table.Table) {
 	die, err := th.Table(th.faces)
 	if err == nil {
-		th.faces = outcome.Listed(die)
 		match, rest, err = th.Partition(die, matches)
+	}
+	if err == nil {
+		th.faces = outcome.Listed(die)
 	}
 	th.fail(err)
 	return die, match, rest

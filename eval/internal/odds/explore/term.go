@@ -35,7 +35,7 @@ func (e *Explorer) lumped(die outcome.Dist, d *flow.Demand) (outcome.Dist, error
 	if err != nil || d.Gaps == nil || die.Tail().Kind == outcome.Numbers { // whose tail is worth more
 		return die, err
 	}
-	return e.Map(die, func(v val.Value) (val.Value, error) { return d.Narrow(v), nil })
+	return e.Map(die, func(v val.Value) (val.Value, error) { return e.narrow(d, v), nil })
 }
 
 // narrow is Narrow, paid for.
@@ -43,7 +43,7 @@ func (e *Explorer) narrow(d *flow.Demand, v val.Value) val.Value {
 	if d == flow.All {
 		return v
 	}
-	e.Meter.Owes(v.Bytes() / 64) // which the next step settles
+	e.Meter.Owes(v.Bytes() / 16) // which the next step settles
 	return d.Narrow(v)
 }
 

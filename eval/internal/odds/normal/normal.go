@@ -92,6 +92,7 @@ func Form(main *ir.Func, config Config) (*Program, error) {
 	n := &normaliser{Config: config, Program: Program{Main: main, constants: map[*ir.Var]val.Value{}}}
 	n.folder.Start(context.Background(), config.Limits)
 	n.folder.Cap(foldSteps)
+	n.folder.Trial = true
 	for _, pass := range passes {
 		if err := pass(n); err != nil {
 			return nil, err

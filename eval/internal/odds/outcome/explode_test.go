@@ -77,7 +77,7 @@ func TestExtraDice(t *testing.T) {
 				return number(int64(size)), nil
 			}))
 		}
-		d := sizes(outcome.Reach{Dice: 2, Precision: 10})
+		d := sizes(outcome.Reach{Dice: 2, Precision: 10, Enough: interval.Inf})
 		if left := oddstest.Must(a.Missing(d)); !strings.HasPrefix(odds(a, d), "2: 4/9, 3: 8/27, 4: 4/27, 5: 16/243, ") || left > 0x1p-10 || d.Tail().Kind != outcome.Lost {
 			t.Errorf("the sizes are %s, and leave %g in the tail %v", odds(a, d), left, d.Tail())
 		}

@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"math"
 	"math/big"
 
 	"github.com/dice/dice/eval/internal/odds/solve"
@@ -80,6 +81,16 @@ func (a *Algebra) Shortening(d Dist, use func(Dist) error) error {
 // roundedSum doubles each die as in binary powering, and rounds after each addition. That
 // also drops the far ends of a sum, so its width grows only as the root of its count.
 func (a *Algebra) roundedSum(terms []table.Term) (sum *table.Table, err error) {
+	// Outcomes within some ten deviations of the mean will be left, if the dice are about fair.
+	const outcomeWork = 4000
+	variance := 0.0
+	for _, term := range terms {
+		variance += float64(term.Count) * float64(term.Die.Len()) * float64(term.Die.Len()) / 12
+	}
+	width := 20 * math.Sqrt(variance)
+	if err := work.Admit(a.Budget, width*outcomeWork, 4*work.Bytes(width, work.Words(2*a.Rounding.Bits()))); err != nil {
+		return nil, err
+	}
 	add := func(x, y *table.Table) *table.Table {
 		if err == nil && x != nil {
 			y, err = table.Sum(a.Budget, table.Term{Die: x, Count: 1}, table.Term{Die: y, Count: 1})
