@@ -139,6 +139,6 @@ func TestNils(t *testing.T) {
 
 	for _, program := range []*runtime.Program{nil, {}} {
 		_, err = runtime.NewRoller(1).Value(t.Context(), program, nil)
-		same(t, "the error", fault(t, err, runtime.ErrRun).Message, "there is no program to roll")
+		same(t, "the error", fault(t, err, runtime.ErrRun).Message, "there is no program")
 	}
 }
