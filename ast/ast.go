@@ -98,11 +98,12 @@ type Member struct {
 	Name *Name
 }
 
-// A Call is Name(Args). An argument may be a [Bound] or a [Range].
+// A Call is Name(Args) or Qualifier.Name(Args). An argument may be a [Bound] or a [Range].
 type Call struct {
 	Span
-	Name *Name
-	Args []Expr
+	Name      *Name
+	Args      []Expr
+	Qualifier *Name // the name of an [Import]; nil if absent
 }
 
 // A Unary is -X, +X or not X, with the operator [Sub], [Add] or [Not].

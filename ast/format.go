@@ -102,6 +102,12 @@ func (p *printer) stmt(s Stmt) {
 		if p.write("input ", s.Name.Name); s.Default != nil {
 			p.rightSide(s.Name, " =", s.Default, indent)
 		}
+	case *Import:
+		p.write("import ")
+		p.text(s.Path)
+		if s.As != nil {
+			p.write(" as ", s.As.Name)
+		}
 	case *Show:
 		p.write("show ")
 		if s.Label == nil {

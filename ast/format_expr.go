@@ -36,6 +36,9 @@ func (p *printer) expr(x Expr) {
 		p.operand(x.X, bindingOf(x.X) == bindsOperand)
 		p.write(".", x.Name.Name)
 	case *Call:
+		if x.Qualifier != nil {
+			p.write(x.Qualifier.Name, ".")
+		}
 		p.write(x.Name.Name)
 		p.list(Span{x.Name.End, x.End}, "(", plainItems(x.Args), ")")
 	case *Unary:

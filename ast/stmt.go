@@ -76,6 +76,13 @@ type Input struct {
 	Default Expr // nil if absent
 }
 
+// An Import is import Path, or import Path as As. Its path has no inserts.
+type Import struct {
+	Span
+	Path *Text
+	As   *Name // nil if absent
+}
+
 // A Show is show X, or show Label: X.
 type Show struct {
 	Span
@@ -98,5 +105,6 @@ func (*Break) stmt()    {}
 func (*Return) stmt()   {}
 func (*Given) stmt()    {}
 func (*Input) stmt()    {}
+func (*Import) stmt()   {}
 func (*Show) stmt()     {}
 func (*ExprStmt) stmt() {}

@@ -121,7 +121,7 @@ func (l *lowerer) checkIn(left ast.Expr, op *lex.Token, right ast.Expr) {
 // checkEvent refuses what cannot be the right side of has.
 func (l *lowerer) checkEvent(x ast.Expr) {
 	switch x := x.(type) {
-	case *ast.Name, *ast.Face, *ast.Call, *ast.Number, *ast.Bool, *ast.Text, *ast.Tuple:
+	case *ast.Name, *ast.Face, *ast.Call, *ast.Number, *ast.Bool, *ast.Text, *ast.Tuple, *ast.Member:
 		return
 	case *ast.Paren:
 		l.checkEvent(x.X)

@@ -3,6 +3,7 @@ package grammar
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/grammar/internal/lex"
@@ -96,7 +97,7 @@ func (in *input) name(i int) string {
 
 func (in *input) wantsName(i int) bool {
 	switch in.token(i - 1).Spelling {
-	case "let", "var", "def", "input", "for", ".":
+	case "let", "var", "def", "input", "for", ".", "as":
 		return true
 	case "(", ",":
 		return in.inPattern(i)
@@ -173,6 +174,10 @@ func (in *input) unfinishedStatement(i int) (message, hint string) {
 		return in.expected(i, `"=" or "{"`), "write def f(a) = … or def f(a) { … }, with the { on the same line"
 	case keyword == "input" && i == start+2:
 		return in.expected(i, `"=" or the end of the statement`), ""
+	case keyword == "import":
+		return in.expected(i, "the end of the statement"), `write import "lib/spells.dice", or import "lib/spells.dice" as spells`
+	case i == start+1 && strings.EqualFold(in.text(in.token(start)), "import"):
+		return in.expected(i, "a path in quotes"), `write import "lib/combat.dice"`
 	case !in.inArms(i):
 		return "", ""
 	}

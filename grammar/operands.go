@@ -46,6 +46,9 @@ func (p *postfix) apply(l *lowerer, x ast.Expr) ast.Expr {
 	case t.Spelling == ".":
 		l.finishTerm(x)
 		name := l.nameAt(p.Tokens[1])
+		if p.Argument != nil {
+			return l.qualifiedCall(x, name, p.Argument)
+		}
 		return &ast.Member{Span: spanning(x, name), X: x, Name: name}
 	default:
 		die, _ := t.Node.(*ast.Dice)
@@ -78,13 +81,7 @@ func (r *reference) lower(l *lowerer) ast.Expr {
 	if r.Arguments == nil {
 		return name
 	}
-	call := &ast.Call{Span: l.span(r.Tokens), Name: name}
-	for _, it := range l.items(r.Arguments.Tokens, r.Arguments.Items) {
-		if it.N != nil {
-			l.refuse(it.X, "arguments have no names", "give them in order; a tuple needs parentheses of its own")
-		}
-		call.Args = append(call.Args, it.X)
-	}
+	call := &ast.Call{Span: l.span(r.Tokens), Name: name, Args: l.arguments(r.Arguments)}
 	if l.opts.Dialect == ast.Dices && name.Name != "abs" {
 		switch len(call.Args) {
 		case 0:
@@ -94,6 +91,25 @@ func (r *reference) lower(l *lowerer) ast.Expr {
 		}
 	}
 	return call
+}
+
+func (l *lowerer) qualifiedCall(x ast.Expr, name *ast.Name, args *parens) ast.Expr {
+	qualifier, ok := x.(*ast.Name)
+	if !ok {
+		l.refuse(name, "only the name of an import can stand before the dot of a call",
+			"write %s(%s, …) to pass it, or %[2]s.%[1]s * (…) to multiply", name.Name, l.text(x))
+	}
+	return &ast.Call{Span: spanning(x, l.span(args.Tokens)), Qualifier: qualifier, Name: name, Args: l.arguments(args)}
+}
+
+func (l *lowerer) arguments(p *parens) (args []ast.Expr) {
+	for _, it := range l.items(p.Tokens, p.Items) {
+		if it.N != nil {
+			l.refuse(it.X, "arguments have no names", "give them in order; a tuple needs parentheses of its own")
+		}
+		args = append(args, it.X)
+	}
+	return args
 }
 
 const emptyParentheses = "these parentheses are empty"

@@ -50,7 +50,7 @@ func parserFor(tokens []lex.Token) *participle.Parser[program] {
 	parser := plainParser
 	for i := range tokens {
 		switch t := &tokens[i]; {
-		case t.Kind == lex.TextStart, t.Kind == lex.Symbol && lex.IsKeyword(t.Spelling):
+		case t.Kind == lex.TextStart, t.Kind == lex.Symbol && (lex.IsKeyword(t.Spelling) || t.Spelling == "import"):
 			return fullParser()
 		case t.Kind == lex.Symbol, t.Kind == lex.Block, t.Kind == lex.Arms, t.Kind == lex.Name,
 			t.Kind == lex.Modifier, t.Kind == lex.Label, t.Kind == lex.Die && i > 0 && tokens[i-1].Ends:

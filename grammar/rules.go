@@ -54,7 +54,7 @@ type loop struct {
 
 type command struct {
 	Tokens   []lexer.Token
-	Operands []*expression `parser:"'show' @@ (':' @@)? | 'input' Name ('=' @@)? | 'given' @@ | 'return' @@ | 'break'"`
+	Operands []*expression `parser:"'show' @@ (':' @@)? | 'input' Name ('=' @@)? | 'given' @@ | 'return' @@ | 'break' | 'import' @@ ('as' Name)?"`
 }
 
 type expression struct {
@@ -127,5 +127,5 @@ type suffix interface {
 
 type postfix struct {
 	Tokens   []lexer.Token
-	Argument *parens `parser:"Modifier @@? | Die | Label | '.' Name"`
+	Argument *parens `parser:"Modifier @@? | Die | Label | '.' Name @@?"`
 }

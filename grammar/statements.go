@@ -89,6 +89,8 @@ func (c *command) lower(l *lowerer) ast.Stmt {
 		return &ast.Show{Span: at, Label: label, X: x}
 	case "input":
 		return &ast.Input{Span: at, Name: l.nameAt(c.Tokens[1]), Default: x}
+	case "import":
+		return l.importing(c, x)
 	case "given":
 		return &ast.Given{Span: at, Cond: x}
 	case "return":
@@ -96,6 +98,17 @@ func (c *command) lower(l *lowerer) ast.Stmt {
 	default:
 		return &ast.Break{Span: at}
 	}
+}
+
+func (l *lowerer) importing(c *command, path ast.Expr) ast.Stmt {
+	if keyword := l.scanned(c.Tokens[0]); keyword.Within >= 0 {
+		l.refuse(keyword, "an import stands only at top level", "move it out of the block")
+	}
+	text, ok := path.(*ast.Text)
+	if !ok || len(text.Inserts) > 0 {
+		l.refuse(path, "the path of an import is one plain text", `write import "lib/combat.dice"`)
+	}
+	return &ast.Import{Span: l.span(c.Tokens), Path: text, As: l.nameAt(c.Tokens[len(c.Tokens)-1])}
 }
 
 func (c *conditional) lower(l *lowerer) ast.Expr {

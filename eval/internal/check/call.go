@@ -20,6 +20,9 @@ type site struct {
 
 // call looks for a def, a host's function, then a built-in.
 func (c *checker) call(s site) ir.Expr {
+	if call, ok := s.whole.(*ast.Call); ok && call.Qualifier != nil {
+		c.refuse(c.at(call.Qualifier), "", "no import is named %q", call.Qualifier.Name)
+	}
 	if d := c.scope.findDef(s.name.Name); d != nil {
 		c.quoteCall()
 		return c.callDef(s, d)

@@ -58,6 +58,8 @@ func (c *checker) stmt(s ast.Stmt, t *tail) (body []ir.Stmt) {
 		body = c.show(s, s.Label, s.X)
 	case *ast.Def:
 		c.refuse(c.at(s.Name), "move it out of the block", "a def stands only at top level")
+	case *ast.Import:
+		c.refuse(c.at(s), "", "there are no files to import here")
 	case *ast.Input:
 		c.refuse(c.at(s), "move it out of the block", "an input stands only at top level")
 	default:

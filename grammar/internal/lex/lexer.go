@@ -62,6 +62,7 @@ func (l *lexer) token() {
 	case isNameStart(r):
 		l.word()
 	case r == '"', r == '“':
+		l.beforeText()
 		l.textPart(l.raw(), Text, TextStart)
 	case r == '[':
 		l.label()

@@ -46,10 +46,29 @@ func (l *lexer) word() {
 		word := l.take(isNamePart)
 		if k := keyword(word); k != "" {
 			l.keyword(k)
+		} else if l.afterPath() && strings.EqualFold(word, "as") {
+			l.symbol("as")
 		} else {
 			l.operand(Name, &ast.Name{Span: l.span(), Name: word})
 		}
 	}
+}
+
+// The words import and as are not reserved. They are keywords only beside a text,
+// where no name could stand.
+
+// beforeText makes a keyword of an import that has just been read as a name.
+func (l *lexer) beforeText() {
+	last := l.last()
+	if name, ok := last.Node.(*ast.Name); ok && strings.EqualFold(name.Name, "import") {
+		last.Kind, last.Spelling, last.Node, last.Ends = Symbol, "import", nil, false
+	}
+}
+
+// afterPath reports whether the latest token is the path of an import.
+func (l *lexer) afterPath() bool {
+	n := len(l.Tokens)
+	return n >= 2 && l.Tokens[n-1].Kind == Text && l.Tokens[n-2].Spelling == "import"
 }
 
 func (l *lexer) keyword(k string) {
