@@ -16,7 +16,7 @@ func TestStatisticsOfTruncatedOdds(t *testing.T) {
 		count + "n":                       "6 30 1",
 		count + "d2; 2 * n + d2":          "27/2 481/4 3",
 		count + "n * n":                   "? ? 1",
-		"5d10!!kh3":                        "? ? 3",
+		"5d10!!kh3":                       "? ? 3",
 		"for s in (4, 2) { show d(s)! }":  "3 8 1",
 		"let k = d3; given k < 3; (k)d2!": "9/2 57/4 1",
 		"var (hp, n) = (3, 0); while hp > 0 { hp -= coin; n += 1 }; n": "6 6 3",

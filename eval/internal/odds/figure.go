@@ -48,7 +48,7 @@ func (f *Figurer) Figure(x *ir.Figure, values []val.Value, inputs ir.Inputs, def
 }
 
 func (f *Figurer) askLast(x *ir.Figure, values []val.Value) (_ val.Value, ok bool, _ error) {
-	if f.last == nil || f.plan.inputs != nil { // which may have changed
+	if f.last == nil || f.inputs != nil { // which may have changed
 		return val.Value{}, false, nil
 	}
 	bound := map[*ir.Var]val.Value{}

@@ -70,7 +70,7 @@ func (f figure) isSettled(x *ir.Figure, argument *flow.Graph, before figure) boo
 		return argument.Bounds.Low == argument.Bounds.High
 	}
 	share := func(v val.Value) float64 { return magnitude(val.Over(v, f.value)) }
-	reach := val.Int(1)
+	var reach val.Value
 	if bounds := argument.Bounds.Outward(); bounds.IsBounded() {
 		reach = val.Int(int64(bounds.High - bounds.Low))
 	} else {

@@ -40,7 +40,7 @@ func (n *normaliser) link() error {
 		l.add(code)
 	}
 	l.gather(n.Main)
-	for i := 0; i < len(l.codes); i++ { // each may hold more, or take them as inputs
+	for i := 0; i != len(l.codes); i++ { // each may hold more, or take them as inputs
 		l.gather(l.def(l.codes[i], true, false))
 		if err := n.pay(); err != nil {
 			return err

@@ -33,7 +33,7 @@ func (n *normaliser) nameMargins() error {
 		for _, param := range params {
 			meet(param, 0)
 		}
-		for i := 0; i < len(body); i++ {
+		for i := 0; i != len(body); i++ { // which may grow
 			if let := n.let(body[i]); let != nil {
 				meet(let.Var, i+1)
 			}

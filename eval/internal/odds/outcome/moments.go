@@ -118,7 +118,8 @@ func (r *reckoner) moments(d Dist) Moments {
 		return Moments{one, d.v.AsNumber().Rat(), zero}
 	}
 	if d.HasLaw() {
-		m, exact := Moments{Mass: one}, false
+		m := Moments{Mass: one}
+		var exact bool
 		exact, r.err = r.Try(func() (err error) {
 			m.Mean, m.Variance, err = d.r.tail.law.Moments(r.Budget)
 			return err
