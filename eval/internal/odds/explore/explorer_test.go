@@ -57,6 +57,11 @@ func TestExactOddsFromFewStates(t *testing.T) {
 			// Of 6^12 rolls, 5^12 have no 6 and as many no 1, and 4^12 have neither.
 			"two questions about a pool", "let p = 12d6; any(p, 6) and any(p, 1)", "false: 235752017/1088391168, true: 852639151/1088391168", 10,
 		},
+		{
+			// No face comes twice in 8! of 8^8 rolls.
+			"a pool that is scored face by face", "let p = 8d8; var most = 0; for n in 1..8 { most = max(most, keep(p, n) / n) }; most == 1",
+			"false: 130757/131072, true: 315/131072", 200,
+		},
 		{"a given", "let p = 2d6; given p has 6; p has double", "false: 10/11, true: 1/11", 10},
 	} {
 		got, states, err := run(t, test.source)

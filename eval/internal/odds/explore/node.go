@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"errors"
+	"math"
 	"math/big"
 	"slices"
 
@@ -71,6 +72,9 @@ func (r *run) kept(need flow.Need) val.Value {
 func (r *run) nodeAt(pc int) (int32, error) {
 	in := &r.graph.Code[pc]
 	if r.known != 0 {
+		if err := r.lumpPools(in); err != nil {
+			return 0, err
+		}
 		if _, err := r.forgetDead(in); err != nil {
 			return 0, err
 		}
@@ -83,6 +87,26 @@ func (r *run) nodeAt(pc int) (int32, error) {
 		r.shift(in, group)
 	}
 	return r.node(r.row)
+}
+
+// lumpPools lets each unseen pool forget its faces past an end of what is demanded of them.
+func (r *run) lumpPools(in *flow.Instr) (err error) {
+	for _, need := range in.Needs {
+		slot := need.Slot
+		if !need.Demand.Is(flow.Faces) || !need.Demand.Parts[0].Is(flow.Window) || !r.owns(slot) {
+			continue
+		}
+		window := need.Demand.Parts[0].Range
+		for _, end := range []float64{window.Low, window.High} {
+			names := r.pools.Names(r.slots[slot])
+			if err != nil || math.IsInf(end, 0) || names == 0 || names&r.namesBut(in, slot) != 0 {
+				continue
+			}
+			face := val.Int(int64(end))
+			r.slots[slot], err = r.pools.Lump(r.known, r.slots[slot], face, func(v val.Value) bool { return window.Clamp(v) == face })
+		}
+	}
+	return err
 }
 
 // shift lowers a group of differences in the row, until one of them is at its floor.

@@ -229,8 +229,32 @@ func OfFigure(kind ir.FigureKind) *Demand {
 func (b *builder) filter(x *Expr, node *ir.Filter) {
 	test := node.Test
 	demands := b.lambda(x, &x.Lambda, test.Face, test.Args, test.Cond, All)
-	b.operand(x, node.X, faces(both(x.Demand.face(), demands[0])), -1)
+	kept := x.Demand.face()
+	if kept == All {
+		kept = window(b.passing(node))
+	}
+	b.operand(x, node.X, faces(both(kept, demands[0])), -1)
 	for i, arg := range test.Args {
 		b.operand(x, arg.X, demands[1+i], b.slot(arg.Bind))
 	}
+}
+
+// passing returns a window past whose ends a filter lets no face through.
+func (b *builder) passing(node *ir.Filter) interval.Interval {
+	test, ok := node.Test.Cond.(*ir.Fold)
+	if !ok || len(test.Steps) != 1 || !test.Steps[0].Op.IsComparison() || ir.VariableOf(test.First) != node.Test.Face {
+		return interval.Every
+	}
+	op, other := test.Steps[0].Op, b.Facts.Of(test.Steps[0].X)
+	if !node.Keep {
+		op = op.Negated()
+	}
+	r := comparedWith(op, other).Window()
+	if op.Holds(-1) {
+		r.Low = -interval.Inf
+	}
+	if op.Holds(1) {
+		r.High = interval.Inf
+	}
+	return r
 }

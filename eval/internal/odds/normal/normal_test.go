@@ -42,6 +42,11 @@ var forms = []struct{ name, source, want string }{
 		"what is added to it is summed", "def f = if d6 < 6 { 1 } else { 6 + f }; f",
 		"def f() { $1 = 0 while true { if 1d6 < 6 { $1 = $1 + 1 break } else { $1 = $1 + 6 again } } return $1 } show f()",
 	},
+	{
+		"ranked dice are added up together", "let p = 5d6; 1 + nth(p, 2) - d4 + lowest(p)",
+		"p = 5d6 show 1 - 1d4 + sum(pool(lowest(highest(p, 2), 1), lowest(p, 1)))",
+	},
+	{"unless one may not be there", "let p = 5d6; nth(p, (d6)) + lowest(p)", "p = 5d6 show nth(p, 1d6) + sum(lowest(p, 1))"},
 	{"rivals are their margin", "let a = d6; let b = d8; a > b + 1 or b == a", "a = 1d6 b = 1d8 $1 = a - b show $1 > (0 + 1) or 0 == $1"},
 	{"unless one is read alone", "let a = d6; let b = d8; a > b or b == a or a == 1", "a = 1d6 b = 1d8 show a > b or b == a or a == 1"},
 	{

@@ -69,7 +69,11 @@ func (s *simplifier) expr(x ir.Expr) ir.Expr {
 	case *ir.Total:
 		return s.total(x)
 	case *ir.Fold:
-		return s.fold(x)
+		folded := s.fold(x)
+		if sum, ok := folded.(*ir.Fold); ok && sum.Steps[0].Adds() {
+			return s.addRanks(sum)
+		}
+		return folded
 	case *ir.Logic:
 		return s.logic(x)
 	case *ir.Apply:

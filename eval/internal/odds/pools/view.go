@@ -96,6 +96,27 @@ func (v *View) Dice() (n int, die *table.Table, ok bool) {
 	return v.n, v.die, true
 }
 
+// Beside returns the one source of v and the known dice beside it, if that is all that v is, and
+// the source came from Dice. Otherwise the source is nil.
+func (v *View) Beside() (source *View, known val.Value) {
+	switch {
+	case v.kind == kindDice:
+		return v, val.Pool(nil)
+	case v.kind == kindUnion && len(v.operands) == 2 && v.operands[0].kind == kindDice && v.operands[1].kind == kindFixed:
+		return v.operands[0], v.operands[1].known
+	}
+	return nil, known
+}
+
+// SeesOnly reports whether v is plainly made of no named dice but those that show some faces.
+func (v *View) SeesOnly(faces func(val.Value) bool) bool {
+	if v.kind != kindFilter {
+		return false
+	}
+	source, _ := v.operands[0].Beside()
+	return source != nil && !slices.ContainsFunc(v.from, func(face val.Value) bool { return !faces(face) })
+}
+
 // Names returns the named sources in v.
 func (v *View) Names() Names { return v.names }
 
