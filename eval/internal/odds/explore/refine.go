@@ -13,8 +13,9 @@ import (
 
 const (
 	finestPrecision = 1000    // where refine gives up, short of the smallest float
-	wearyWork       = 1 << 25 // spent on a figure that does not move
-	curiousWork     = 1 << 23
+	stillWork       = 1 << 25 // spent on a figure that does not move
+	// deeperWork is spent on looking past where a figure seems to have settled.
+	deeperWork = 1 << 23
 )
 
 // refine follows more and more of an unbounded figure. What is left out may be unlikely
@@ -27,9 +28,9 @@ func (e *Explorer) refine(x *ir.Figure, c call, found figure) (_ figure, stop ou
 	config := e.config
 	config.Precision += config.Precision / 2
 	// Nothing bounds what a rarer path could add, so it looks as far as is cheap.
-	curious, weary := e.Budget.Spent(), e.Budget.Spent()+wearyWork
+	deeperUntil, stillFrom := e.Budget.Spent(), e.Budget.Spent()+stillWork
 	if !c.graph.Bounds.IsBounded() {
-		curious += min(curiousWork, e.Budget.Left()/64)
+		deeperUntil += min(deeperWork, e.Budget.Left()/64)
 	}
 	err := Precisely(e.Meter.Ctx, config, func(finer *Explorer) (more int, err error) {
 		finer.stack = e.stack
@@ -38,8 +39,8 @@ func (e *Explorer) refine(x *ir.Figure, c call, found figure) (_ figure, stop ou
 		if more = finer.Precision() / 2; err != nil || stop.Stopped() || found.missing == 0 {
 			return 0, err
 		}
-		switch settled := x.Whole && (found.isSettled(x, c.graph, before) || e.Budget.Spent() > weary && found.isStill(x, before)); {
-		case finer.Precision()+more <= finestPrecision && (!settled || e.Budget.Spent() < curious):
+		switch settled := x.Whole && (found.isSettled(x, c.graph, before) || e.Budget.Spent() > stillFrom && found.isStill(x, before)); {
+		case finer.Precision()+more <= finestPrecision && (!settled || e.Budget.Spent() < deeperUntil):
 			return more, nil
 		case settled:
 			return 0, nil

@@ -39,7 +39,7 @@ type run struct {
 	last    *table.Table // whose memory was last counted
 	widest  int          // the most outcomes of any fork
 	waiting map[*flow.Instr]int
-	sighted val.Index // the keys that summaries have been entered with
+	entered val.Index // the keys that summaries have been entered with
 }
 
 // run returns what a graph gives, or if within is not nil, the effect of that statement.

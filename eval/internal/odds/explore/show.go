@@ -68,7 +68,7 @@ func (r *run) observe(node int32, in *flow.Instr) error {
 	r.results.rounded = false
 	if i != r.results.last { // what was given up on must not depend on the other results
 		r.results.last, r.results.lawless = i, nil
-		r.Forgive()
+		r.ResetTries()
 	}
 	result, err := r.evalShown(in)
 	if work.Spent(err) { // the other results may still fit

@@ -119,7 +119,7 @@ func (r *run) isDue(s *flow.Summary, key []val.Value) (bool, error) {
 	case !s.Spares:
 		return false, nil
 	}
-	if _, first := r.sighted.Add(append(key[:len(key):len(key)], val.Int(int64(s.ID)))...); first {
+	if _, first := r.entered.Add(append(key[:len(key):len(key)], val.Int(int64(s.ID)))...); first {
 		return false, r.hold(val.RowBytes(key))
 	}
 	return true, nil

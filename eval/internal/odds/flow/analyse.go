@@ -196,13 +196,13 @@ func (b *builder) store(pc, next, slot int, adds bool) Store {
 	carries := func(l *Loop) bool { return l != nil && DemandOn(b.Code[l.Start].Needs, slot) != nil }
 	s := Store{Need: Need{slot, DemandOn(b.Code[next].Needs, slot)}, Adds: adds, Carried: carries(in.Loop), Endless: carries(in.While)}
 	if s.Demand != nil {
-		s.Eager = b.sharesNext(next, slot) || s.Endless && b.isHeldDown(s.Need)
+		s.Eager = b.sharesNext(next, slot) || s.Endless && b.isNarrowedToFew(s.Need)
 	}
 	return s
 }
 
-// isHeldDown reports whether it is a need that makes the values of its slot few.
-func (b *builder) isHeldDown(n Need) bool {
+// isNarrowedToFew reports whether it is a need that makes the values of its slot few.
+func (b *builder) isNarrowedToFew(n Need) bool {
 	return n.Demand != All && n.Demand.Kind != Faces && leavesFew(n.Demand, b.Facts.Var(b.Vars[n.Slot]))
 }
 

@@ -51,7 +51,7 @@ func (s *Summary) findInside(g *Graph) {
 // A survey is what the instructions of a statement do with each slot.
 type survey struct {
 	added, touched Set // touched is in any other way
-	heldDown       Set
+	narrowed       Set
 	exits          []int
 	shows          bool
 }
@@ -94,8 +94,8 @@ func (b *builder) surveyStore(s *Summary, store Store, found *survey) {
 	} else {
 		found.touched.add(store.Slot)
 	}
-	if b.isHeldDown(store.Need) {
-		found.heldDown.add(store.Slot)
+	if b.isNarrowedToFew(store.Need) {
+		found.narrowed.add(store.Slot)
 	}
 }
 
@@ -106,9 +106,9 @@ func (b *builder) describe(s *Summary) bool {
 	s.findInside(b.Graph)
 	found := b.survey(s)
 	for _, need := range enter.Needs {
-		// A while has few states only if it holds down the counters that it can.
+		// A while has few states only if it narrows the counters that it can.
 		switch slot := need.Slot; {
-		case found.touched.Has(slot) || s.Loops && found.heldDown.Has(slot):
+		case found.touched.Has(slot) || s.Loops && found.narrowed.Has(slot):
 			s.Reads = append(s.Reads, slot)
 		case found.added.Has(slot):
 			s.Adds, s.Spares = append(s.Adds, slot), true

@@ -83,7 +83,9 @@ func listed(t *table.Table, tail Tail) Dist {
 }
 
 // Unfollowed returns the outcomes of a path that was cut: none.
-func Unfollowed() Dist { return Listed(table.New(nil, nil, big.NewInt(1))) }
+func Unfollowed() Dist { return Listed(noOutcomes) }
+
+var noOutcomes = table.New(nil, nil, big.NewInt(1))
 
 // Blocked returns no outcomes yet. Every operation hands it on as it is.
 func Blocked(o Obstacle) Dist {

@@ -189,7 +189,7 @@ func (a *Algebra) follow(x Explosion, depth int) (*table.Table, error) {
 	if err := a.affordDepth(x, depth); err != nil {
 		return nil, err
 	}
-	rest := Unfollowed().r.table
+	rest := noOutcomes
 	for roll := depth; roll >= 0; roll-- {
 		stop, burst := x.ExtraStop, x.ExtraBurst
 		if roll == 0 {

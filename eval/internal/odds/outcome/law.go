@@ -71,8 +71,8 @@ func (a *Algebra) Try(attempt func() error) (ok bool, _ error) {
 	return err == nil, err
 }
 
-// Forgive makes Try as patient as it was at first.
-func (a *Algebra) Forgive() { a.failures = 0 }
+// ResetTries gives Try its first allowance again.
+func (a *Algebra) ResetTries() { a.failures = 0 }
 
 // mixedLaw returns the law that follows from the outcomes of a distribution with no tail.
 func mixedLaw(d Dist, next func(val.Value) *phase.Law) *phase.Law {
