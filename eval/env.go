@@ -21,10 +21,10 @@ import (
 // An Env is what programs are checked against: limits, the host's functions, and
 // definitions. It is immutable and safe for concurrent use. Make one with [NewEnv].
 type Env struct {
-	world  check.World
-	open   bool     // the last layer came from Exec or Define, which add to it
-	trusts bool     // see TrustTrees
-	calls  sync.Map // the *callable for each def that has been called, by name
+	world   check.World
+	library library
+	trusts  bool     // see TrustTrees
+	calls   sync.Map // the *callable for each def that has been called, by name
 }
 
 type callable struct {
@@ -55,31 +55,59 @@ func (e *Env) Limits() Limits { return Limits(*e.world.Limits) }
 // Here and in the other methods, the tree may have been built or edited by hand. Then
 // it is written out by [ast.Format], and labels, traces and errors refer to that text.
 func (e *Env) Check(file *ast.File, inputs ...string) (*Program, error) {
-	_, program, err := e.check(file, check.Options{Inputs: inputs})
-	return program, err
+	u, err := e.prepare(file, check.Options{Inputs: inputs})
+	if err != nil {
+		return nil, err
+	}
+	return u.compile()
 }
 
 // CheckFormula is Check for a file in which every name that means nothing else is
 // an input. The file must have a result or be empty, and then every run fails.
 func (e *Env) CheckFormula(file *ast.File) (*Program, error) {
-	file, program, err := e.check(file, check.Options{Open: true})
-	if err == nil {
-		program.formula = val.Formula(e.world.Formula(file), nil)
+	u, err := e.prepare(file, check.Options{Open: true})
+	if err != nil {
+		return nil, err
 	}
-	return program, err
+	return u.compile()
 }
 
-// check also returns the tree that the program was made from.
-func (e *Env) check(file *ast.File, opts check.Options) (*ast.File, *Program, error) {
+// A unit is a file with all that it takes to check it.
+type unit struct {
+	env  *Env // with the files that it imports
+	file *ast.File
+	opts check.Options
+}
+
+// prepare reads what a file imports. In a session, that joins what was imported before.
+func (e *Env) prepare(file *ast.File, opts check.Options) (unit, error) {
 	file, err := e.own(file)
-	if err != nil {
-		return nil, nil, err
+	if err == nil {
+		e, opts.Fresh, err = e.readImports(file)
 	}
-	resolved, notes, err := e.world.File(file, opts)
 	if err != nil {
-		return nil, nil, err
+		return unit{}, err
 	}
-	return file, newProgram(resolved, e.world.Limits, notes), nil
+	if imports := importsOf(file); imports != nil && (opts.Export || e.inSession()) {
+		e, opts.Imported = e.with(check.Layer{Stmts: imports}), true
+	}
+	return unit{e, file, opts}, nil
+}
+
+func (u unit) compile() (*Program, error) {
+	world := &u.env.world
+	resolved, notes, err := world.File(u.file, u.opts)
+	if err != nil {
+		return nil, err
+	}
+	program := newProgram(resolved, world.Limits, notes)
+	for _, id := range u.opts.Fresh {
+		program.bytes += int64(len(world.Files[id].Source.Text))
+	}
+	if u.opts.Open {
+		program.formula = val.Formula(world.Formula(u.file, u.opts), nil)
+	}
+	return program, nil
 }
 
 // Load checks a file of rules, and returns e with the file standing above every
@@ -87,8 +115,12 @@ func (e *Env) check(file *ast.File, opts check.Options) (*ast.File, *Program, er
 // top-level lets and inputs that it needs, and passes over the file's results.
 func (e *Env) Load(file *ast.File) (*Env, error) {
 	file, err := e.own(file)
+	var opts check.Options
 	if err == nil {
-		_, _, err = e.world.File(file, check.Options{})
+		e, opts.Fresh, err = e.readImports(file)
+	}
+	if err == nil {
+		_, _, err = e.world.File(file, opts)
 	}
 	if err != nil {
 		return nil, err
@@ -97,9 +129,18 @@ func (e *Env) Load(file *ast.File) (*Env, error) {
 	for _, s := range file.Stmts {
 		layer.Stmts = append(layer.Stmts, check.Stmt{Stmt: s, File: file})
 	}
-	next := &Env{world: e.world, trusts: e.trusts}
-	next.world.Layers = append(slices.Clip(e.world.Layers), layer)
+	next := e.above(layer)
+	next.library.loaded = next.world.Files
 	return next, nil
+}
+
+func (e *Env) clone() *Env { return &Env{world: e.world, library: e.library, trusts: e.trusts} }
+
+// above returns e with one more layer.
+func (e *Env) above(layer check.Layer) *Env {
+	next := e.clone()
+	next.world.Layers = append(slices.Clip(e.world.Layers), layer)
+	return next
 }
 
 // Call returns the program whose one result is what the def of that name gives
@@ -123,10 +164,14 @@ func (e *Env) Call(name string, args ...Value) (*Program, error) {
 }
 
 // Exec rolls a file as a line of an interactive session. It returns e with the
-// file's defs, and with the values that its top-level variables were left with,
+// file's imports and defs, and with the values that its top-level variables were left with,
 // in place of any earlier ones of the same names.
 func (e *Env) Exec(ctx context.Context, r *Roller, file *ast.File, inputs Inputs) (*Env, Result, error) {
-	file, program, err := e.check(file, check.Options{Export: true})
+	u, err := e.prepare(file, check.Options{Export: true})
+	if err != nil {
+		return nil, Result{}, err
+	}
+	program, err := u.compile()
 	if err != nil {
 		return nil, Result{}, err
 	}
@@ -142,12 +187,12 @@ func (e *Env) Exec(ctx context.Context, r *Roller, file *ast.File, inputs Inputs
 	if err != nil {
 		return nil, Result{}, err
 	}
-	for _, s := range file.Stmts {
+	for _, s := range u.file.Stmts {
 		if _, ok := s.(*ast.Def); ok {
-			added.Stmts = append(added.Stmts, check.Stmt{Stmt: s, File: file})
+			added.Stmts = append(added.Stmts, check.Stmt{Stmt: s, File: u.file})
 		}
 	}
-	return e.with(added), result, nil
+	return u.env.with(added), result, nil
 }
 
 // Define returns e with a constant, as if let name = v had been given to Exec.
@@ -155,25 +200,48 @@ func (e *Env) Define(name string, v Value) *Env {
 	return e.with(check.Layer{Presets: []check.Preset{newPreset(name, v.v, false)}})
 }
 
-// with adds presets and defs to the open layer, replacing those of their names.
+// inSession reports whether the last layer came from Exec or Define, which add to it.
+func (e *Env) inSession() bool {
+	layers := e.world.Layers
+	return len(layers) > 0 && layers[len(layers)-1].Session
+}
+
+// with adds presets, defs and imports to the session, in place of any like them.
 func (e *Env) with(added check.Layer) *Env {
-	next := &Env{world: e.world, open: true, trusts: e.trusts}
 	layers := e.world.Layers
 	var old check.Layer
-	if e.open {
+	if e.inSession() {
 		layers, old = layers[:len(layers)-1], layers[len(layers)-1]
 	}
-	replaced := map[string]bool{}
+	replaced := map[slot]bool{}
 	for _, preset := range added.Presets {
-		replaced[preset.Name] = true
+		replaced[slot{name: preset.Name}] = true
 	}
 	for _, s := range added.Stmts {
-		replaced[s.Stmt.(*ast.Def).Name.Name] = true
+		replaced[e.slotOf(s)] = true
 	}
-	presets := slices.DeleteFunc(slices.Clone(old.Presets), func(p check.Preset) bool { return replaced[p.Name] })
-	defs := slices.DeleteFunc(slices.Clone(old.Stmts), func(s check.Stmt) bool { return replaced[s.Stmt.(*ast.Def).Name.Name] })
-	next.world.Layers = append(slices.Clip(layers), check.Layer{Presets: append(presets, added.Presets...), Stmts: append(defs, added.Stmts...)})
+	presets := slices.DeleteFunc(slices.Clone(old.Presets), func(p check.Preset) bool { return replaced[slot{name: p.Name}] })
+	stmts := slices.DeleteFunc(slices.Clone(old.Stmts), func(s check.Stmt) bool { return replaced[e.slotOf(s)] })
+	next := e.clone()
+	next.world.Layers = append(slices.Clip(layers), check.Layer{Presets: append(presets, added.Presets...), Stmts: append(stmts, added.Stmts...), Session: true})
 	return next
+}
+
+// A slot is what a session has only one of. Just one of its fields is set.
+type slot struct {
+	name, qualifier string
+	file            check.FileID
+}
+
+func (e *Env) slotOf(stmt check.Stmt) slot {
+	switch s, ok := stmt.Stmt.(*ast.Import); {
+	case !ok:
+		return slot{name: stmt.Stmt.(*ast.Def).Name.Name}
+	case s.As != nil:
+		return slot{qualifier: s.As.Name}
+	default:
+		return slot{file: e.world.Targets[s]}
+	}
 }
 
 // MarshalJSON fails, since the host's functions could not be loaded again.

@@ -30,7 +30,7 @@ type compiled struct {
 	plans   odds.Plans
 	formula val.Value // that it is as a value, or 0 if it was not checked as one
 	weighed sync.Once
-	bytes   int64 // of ir and code, once they have been weighed
+	bytes   int64 // of the files that it imported; then of ir and code too, once they have been weighed
 }
 
 func newProgram(resolved *ir.Program, limits *rule.Limits, notes []ast.Diagnostic) *Program {
@@ -94,7 +94,7 @@ const (
 // weigh goes by the code and not the text, which may stand for large constants and
 // call a file of rules.
 func (p *compiled) weigh() {
-	p.bytes = programBytes + int64(len(p.ir.Main.Source.Text)) + p.code.Bytes
+	p.bytes += programBytes + int64(len(p.ir.Main.Source.Text)) + p.code.Bytes
 	for _, note := range p.notes {
 		p.bytes += nodeBytes + int64(len(note.Hint))
 	}

@@ -16,7 +16,11 @@ import (
 
 // TrustTrees returns e taking each tree to be just as package grammar made it, and
 // to stay so. That spares parsing its source again.
-func (e *Env) TrustTrees() *Env { return &Env{world: e.world, open: e.open, trusts: true} }
+func (e *Env) TrustTrees() *Env {
+	next := e.clone()
+	next.trusts = true
+	return next
+}
 
 // own returns a tree that means what file does, agrees with its source, and is
 // out of the host's reach.

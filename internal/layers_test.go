@@ -21,7 +21,7 @@ var layers = []struct {
 }{
 	{"core", []string{
 		"internal/core/work", "internal/core/val", "internal/core/random", "internal/core/display",
-		"internal/core/poly", "internal/core/table", "internal/core/dist",
+		"internal/core/poly", "internal/core/table", "internal/core/dist", "internal/core/disk",
 	}},
 	{"syntax", []string{"ast", "grammar/internal/lex", "grammar"}},
 	{"dice without the language", []string{"prob", "internal/core/crow"}},

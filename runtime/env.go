@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"maps"
 	"strings"
@@ -80,7 +81,7 @@ func (e *Env) Formula(text string) (Formula, error) {
 }
 
 // CompileFile is Compile for the contents of a file, as they were saved. The name
-// is used only in errors.
+// is for errors, and is what the paths of its imports are relative to.
 func (e *Env) CompileFile(name, contents string, inputs ...string) (*Program, error) {
 	for _, input := range inputs {
 		if err := checkName(input); err != nil {
@@ -109,14 +110,29 @@ func (e *Env) Load(name, contents string) (*Env, error) {
 	return e.with(env), nil
 }
 
+// WithFS returns e finding imports in fsys, which no path may leave. Without one, an
+// import is an error. The files see the definitions that e has now, and no later ones.
+func (e *Env) WithFS(fsys fs.FS) *Env { return e.with(e.env.WithFS(fsys)) }
+
+// LoadFS is [Env.WithFS], and also loads the files that match the patterns of [fs.Glob],
+// as [Env.Load] would. They see one another's names, so their order does not matter, and
+// a name that two of them define is an error. To reload, call it again on the same e.
+func (e *Env) LoadFS(fsys fs.FS, patterns ...string) (*Env, error) {
+	env, err := e.env.LoadFS(fsys, patterns...)
+	if err != nil {
+		return nil, err
+	}
+	return e.with(env), nil
+}
+
 // Call returns the program whose one result is what the def of that name gives
 // for these arguments, to roll or to ask the odds of. Only the first call for a
 // name compiles anything.
 func (e *Env) Call(name string, args ...Value) (*Program, error) { return e.env.Call(name, args...) }
 
 // Exec rolls text as a line of an interactive session. It returns e with the
-// text's defs, and with the values that its top-level variables were left with,
-// in place of any earlier ones of the same names. The name is used only in errors.
+// text's imports and defs, and with the values that its top-level variables were left with,
+// in place of any earlier ones of the same names. The name is as for [Env.CompileFile].
 func (e *Env) Exec(ctx context.Context, r *Roller, name, text string, inputs Inputs) (*Env, Result, error) {
 	file, err := e.parse(name, text)
 	if err != nil {
@@ -141,6 +157,10 @@ func (e *Env) Define(name string, v Value) (*Env, error) {
 // Definitions lists the built-in names, the host's, and then those that were
 // loaded or defined. A later one hides an earlier one of the same name.
 func (e *Env) Definitions() []Definition { return e.env.Definitions() }
+
+// Declarations lists the names that were loaded or defined, with their files and
+// parameters, in alphabetical order.
+func (e *Env) Declarations() []Declaration { return e.env.Declarations() }
 
 var rollers = sync.Pool{New: func() any { return new(Roller) }}
 

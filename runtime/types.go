@@ -26,6 +26,7 @@
 //   - [Event]: Params, Holds
 //   - [Faces]: All(), Count(), CountFunc(), Len(), LongestRun(), MarshalJSON(), MostOfAKind()
 //   - [Definition]: Name, Source
+//   - [Declaration]: Name, Keyword, File, Params
 //   - [Dialect]: String()
 //   - [Error]: Diagnostic, Kind, Cause, Calls, Error(), Report(), Unwrap()
 //   - [Diagnostic]: File, Line, Column, Length, Excerpt, Message, Hint, Note()
@@ -614,6 +615,16 @@ type Faces = eval.Faces
 //	    Source string
 //	}
 type Definition = eval.Definition
+
+// A Declaration is a name that a script or Env.Define has given a meaning.
+//
+//	type Declaration struct {
+//	    Name    string   // as a program writes it: spells.fireball, after an import as spells
+//	    Keyword string   // def, let, var or input
+//	    File    string   // that it is written in; empty for a variable that Exec or Define has given its value
+//	    Params  []string // of a def
+//	}
+type Declaration = eval.Declaration
 
 // A Dialect is a way of reading source text.
 //

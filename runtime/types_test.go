@@ -28,7 +28,7 @@ var aliases = []string{
 	"eval.Program", "eval.Input", "eval.Roller", "eval.Result", "eval.Output", "eval.Term", "eval.Face",
 	"eval.Odds", "eval.OddsOptions", "eval.Method", "eval.Estimate", "eval.EstimatePolicy",
 	"eval.Value", "eval.SavedValue", "eval.Kind", "eval.Inputs", "eval.Map",
-	"eval.Config", "eval.Limits", "eval.Function", "eval.Event", "eval.Faces", "eval.Definition",
+	"eval.Config", "eval.Limits", "eval.Function", "eval.Event", "eval.Faces", "eval.Definition", "eval.Declaration",
 	"ast.Dialect", "ast.Error", "ast.Diagnostic",
 }
 

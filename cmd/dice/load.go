@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dice/dice/internal/core/disk"
 	"github.com/dice/dice/internal/core/work"
 	"github.com/dice/dice/internal/front/report"
 	"github.com/dice/dice/internal/front/sweep"
@@ -25,7 +26,7 @@ func (req *request) env() (*runtime.Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	return env.WithDialect(req.dialect), nil
+	return env.WithFS(disk.FS{}).WithDialect(req.dialect), nil
 }
 
 // load reads and compiles the request's program, and prints its notes.

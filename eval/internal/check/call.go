@@ -20,10 +20,8 @@ type site struct {
 
 // call looks for a def, a host's function, then a built-in.
 func (c *checker) call(s site) ir.Expr {
-	if call, ok := s.whole.(*ast.Call); ok && call.Qualifier != nil {
-		c.refuse(c.at(call.Qualifier), "", "no import is named %q", call.Qualifier.Name)
-	}
 	if d := c.scope.findDef(s.name.Name); d != nil {
+		c.refuseRivals(s.name, d)
 		c.quoteCall()
 		return c.callDef(s, d)
 	}
@@ -32,8 +30,10 @@ func (c *checker) call(s site) ir.Expr {
 		return c.callHost(s, host)
 	}
 	b := findBuiltin(s.name.Name)
-	if _, hidden := c.findVar(s.name.Name); s.bare && c.open != nil && hidden == nil && (b == nil || b.least > 0) {
-		return c.readName(c.declareInput(c.open, s.name.Name), c.at(s.name))
+	if s.bare && c.unknowns != nil && c.file.Source == c.main.Source && (b == nil || b.least > 0) {
+		if _, hidden := c.findVar(s.name.Name); hidden == nil {
+			return c.readName(c.declareInput(c.unknowns, s.name.Name), c.at(s.name))
+		}
 	}
 	if b == nil {
 		if found, _ := c.findVar(s.name.Name); found != nil {
@@ -177,7 +177,7 @@ func isLogic(e ast.Expr) bool {
 }
 
 func (c *checker) event(pool ir.Expr, e ast.Expr) ir.Expr {
-	e = unparen(e)
+	e = c.qualified(unparen(e))
 	at := c.at(e)
 	named := func(name *ast.Name, args []ast.Expr) ir.Expr {
 		x := c.call(site{name: name, whole: e, args: append([]ast.Expr{nil}, args...), pool: pool})
@@ -228,7 +228,7 @@ func (c *checker) refuseLooseEvent(before ast.Expr, link ast.Link) {
 func (c *checker) looksLikeEvent(e ast.Expr) bool {
 	var name string
 	var args []ast.Expr
-	switch e := unparen(e).(type) {
+	switch e := c.qualified(unparen(e)).(type) {
 	case *ast.Number, *ast.Text:
 		return true
 	case *ast.Unary:

@@ -19,6 +19,10 @@ type World struct {
 	Limits *rule.Limits
 	Host   map[string]*Host
 	Layers []Layer // each sees, and may hide, those before it
+
+	// The files that have been read, and the one that each import means. They form no circle.
+	Files   map[FileID]*ast.File
+	Targets map[*ast.Import]FileID
 }
 
 // A Host is a host's function, event or die.
@@ -34,12 +38,22 @@ type Host struct {
 type Layer struct {
 	Presets []Preset
 	Stmts   []Stmt
+	Set     []FileID // files that see one another, in place of the two above
+	Session bool     // its imports are for what follows it too
 }
 
 // A Stmt is a top-level statement with the file that it is from.
 type Stmt struct {
 	ast.Stmt
 	File *ast.File
+}
+
+func stmtsOf(file *ast.File) []Stmt {
+	stmts := make([]Stmt, len(file.Stmts))
+	for i, s := range file.Stmts {
+		stmts[i] = Stmt{s, file}
+	}
+	return stmts
 }
 
 // A Preset is a variable that already has its value.
@@ -56,6 +70,9 @@ type Options struct {
 	Open   bool     // it is a formula: so is every name that means nothing else
 	Export bool     // hand the top-level variables to the host at the end
 	pooled bool     // its result keeps its dice
+
+	Fresh    []FileID // files whose defs have never been checked
+	Imported bool     // the last layer has the file's imports already
 }
 
 type checker struct {
@@ -66,7 +83,7 @@ type checker struct {
 	notes      []ast.Diagnostic
 	folder     rule.Meter // pays for folding constants
 	inputs     []*binding // those that the host declared
-	open       *scope     // where unknown names become inputs, or nil
+	unknowns   *scope     // where unknown names become inputs, or nil
 	texts      []text
 	demand     demand
 	later      []func()     // checks that need the traits of every function
@@ -79,6 +96,14 @@ type checker struct {
 	pooled     bool         // see Options
 	quotations []*quotation // that it is in
 	defaults   map[string]val.Value
+
+	prelude    []step
+	below      []*scope // what each layer stands on
+	modules    map[FileID]*module
+	givers     map[string][]*module // those that give each name
+	unfinished []*module
+	waiting    int  // see deeper
+	tangled    bool // see orderedPrelude
 }
 
 // A refusal carries an error out of the checker's recursion, up to run.
@@ -87,24 +112,24 @@ type refusal struct{ err error }
 // File checks a program.
 func (w *World) File(file *ast.File, opts Options) (*ir.Program, []ast.Diagnostic, error) {
 	return w.run(file, func(c *checker) []ir.Stmt {
+		stmts := stmtsOf(file)
+		if !opts.Imported {
+			c.openImports(stmts)
+			c.finish()
+		}
+		for _, id := range opts.Fresh {
+			c.needDefs(c.Files[id], c.modules[id].scope)
+		}
 		c.scope = &scope{parent: c.scope, top: true}
 		for _, name := range opts.Inputs {
 			c.declareInput(c.scope, name)
 		}
 		c.pooled = opts.pooled
 		if opts.Open {
-			c.open = c.scope
-		}
-		stmts := make([]Stmt, len(file.Stmts))
-		for i, s := range file.Stmts {
-			stmts[i] = Stmt{s, file}
+			c.unknowns = c.scope
 		}
 		body := c.topLevel(stmts)
-		for _, s := range file.Stmts {
-			if d, ok := s.(*ast.Def); ok {
-				c.need(c.scope.defs[d.Name.Name])
-			}
-		}
+		c.needDefs(file, c.scope)
 		if opts.Open && c.results == 0 {
 			body = c.noFormula(file)
 		}
@@ -136,6 +161,7 @@ func (w *World) Call(name string) (*ir.Program, []*ir.Var, error) {
 		if d == nil {
 			c.unknown(&ast.Name{Span: ast.Span{End: len(name)}, Name: name}, "def")
 		}
+		c.refuseRivals(&ast.Name{Span: ast.Span{End: len(name)}, Name: name}, d)
 		fn := c.need(d)
 		call := &ir.Call{At: fn.At, Func: fn}
 		for i := range fn.Params {
@@ -171,12 +197,12 @@ func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir
 	c.folder.Trial = true
 	c.frame = frame{file: file, fn: c.main}
 
-	var prelude []ir.Stmt
 	for _, layer := range w.Layers {
-		prelude = append(prelude, c.layer(layer)...)
+		c.layer(layer)
 	}
 	c.file, c.results = file, 0
 	c.main.Body = build(c)
+	prelude := c.orderedPrelude()
 	c.main.Body = append(needed(prelude, c.main), c.main.Body...)
 
 	c.spreadTraits()

@@ -76,7 +76,7 @@ func (c *checker) refuseRolledFace(e *ast.Dice) {
 	if len(e.Faces) != 1 {
 		return
 	}
-	name, ok := e.Faces[0].X.(*ast.Name)
+	name, ok := c.qualified(e.Faces[0].X).(*ast.Name)
 	if !ok {
 		return
 	}

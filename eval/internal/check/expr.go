@@ -37,7 +37,7 @@ func (c *checker) values(list []ast.Expr) []ir.Expr {
 // expr checks an expression, which may give a pool.
 func (c *checker) expr(e ast.Expr) ir.Expr {
 	at := c.at(e)
-	switch e := e.(type) {
+	switch e := c.qualified(e).(type) {
 	case *ast.Number:
 		return c.literal(at, val.Rat(e.Value))
 	case *ast.Bool:

@@ -52,10 +52,11 @@ func (c *checker) roll(s site) ir.Expr {
 }
 
 // Formula returns the code of a host's formula: a file that has been checked as Open.
-func (w *World) Formula(file *ast.File) *val.Code {
-	wording := ir.Wording{Calls: len(w.Layers) > 0 || len(w.Host) > 0 || file.Dialect != ast.Standard}
+func (w *World) Formula(file *ast.File, opts Options) *val.Code {
+	opts.Fresh, opts.pooled = nil, true
+	wording := ir.Wording{Calls: w.defines() || len(w.Host) > 0 || len(opts.Inputs) > 0 || file.Dialect != ast.Standard}
 	return ir.NewCode(file.Source.Text, wording, func() (*ir.Func, error) {
-		program, _, err := w.File(file, Options{Open: true, pooled: true})
+		program, _, err := w.File(file, opts)
 		if err != nil {
 			return nil, err
 		}
@@ -64,6 +65,11 @@ func (w *World) Formula(file *ast.File) *val.Code {
 		main.Body = append(main.Body, &ir.Return{At: main.At, X: &ir.Apply{At: main.At, Fn: rule.Fail("this formula does not end in a result")}})
 		return main, nil
 	})
+}
+
+// defines reports whether the layers or the files give any name a meaning.
+func (w *World) defines() bool {
+	return len(w.Files) > 0 || slices.ContainsFunc(w.Layers, func(l Layer) bool { return len(l.Presets)+len(l.Stmts) > 0 })
 }
 
 // returning makes a top level return its last result, and only evaluate the others.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -46,6 +47,8 @@ type scope struct {
 	top    bool // the top level of the program or of a layer
 	vars   map[string]*binding
 	defs   map[string]*def
+
+	imports *imports // in place of vars and defs
 }
 
 type binding struct {
@@ -90,7 +93,11 @@ func (c *checker) declare(name *ast.Name, kind string, mutable bool) *binding {
 func (c *checker) findVar(name string) (found, hidden *binding) {
 	for s := c.scope; s != nil; s = s.parent {
 		b := s.vars[name]
-		switch {
+		switch from := s.imports.find(name); {
+		case from.rival != nil:
+			return nil, nil
+		case from.module != nil:
+			return c.variable(from.module, from.name), nil
 		case b == nil:
 			if s.defs[name] != nil {
 				return nil, hidden // it hides the variables of earlier layers
@@ -107,6 +114,9 @@ func (c *checker) findVar(name string) (found, hidden *binding) {
 func (s *scope) findDef(name string) *def {
 	for ; s != nil; s = s.parent {
 		if d := s.defs[name]; d != nil {
+			return d
+		}
+		if d := s.imports.find(name).def(); d != nil {
 			return d
 		}
 	}
@@ -144,15 +154,20 @@ func (c *checker) unknown(name *ast.Name, what string) {
 	known := slices.Concat(slices.Collect(maps.Keys(c.Host)), Builtins())
 	for s := c.scope; s != nil; s = s.parent {
 		known = slices.AppendSeq(slices.AppendSeq(known, maps.Keys(s.vars)), maps.Keys(s.defs))
+		known = append(known, s.imports.names()...)
 	}
-	hint := ""
-	if near := nearest(name.Name, known); near != "" {
-		hint = `did you mean "` + near + `"?`
-	}
+	hint := cmp.Or(c.importHint(name.Name), didYouMean(name.Name, known))
 	if name.Name == "continue" {
 		hint = "there is no continue: put the rest of the loop in an if"
 	}
 	c.refuse(at, hint, "unknown %s %q", what, name.Name)
+}
+
+func didYouMean(name string, known []string) string {
+	if near := nearest(name, known); near != "" {
+		return `did you mean "` + near + `"?`
+	}
+	return ""
 }
 
 // nearest returns the known name that was probably meant, or "".

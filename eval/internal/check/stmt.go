@@ -59,7 +59,7 @@ func (c *checker) stmt(s ast.Stmt, t *tail) (body []ir.Stmt) {
 	case *ast.Def:
 		c.refuse(c.at(s.Name), "move it out of the block", "a def stands only at top level")
 	case *ast.Import:
-		c.refuse(c.at(s), "", "there are no files to import here")
+		c.refuse(c.at(s), "move it out of the block", "an import stands only at top level")
 	case *ast.Input:
 		c.refuse(c.at(s), "move it out of the block", "an input stands only at top level")
 	default:
@@ -101,7 +101,7 @@ func (c *checker) tailExpr(e ast.Expr, t *tail) []ir.Stmt {
 // isEffect reports whether e is a call of an effectful function of the host.
 func (c *checker) isEffect(e ast.Expr) bool {
 	name, _ := e.(*ast.Name)
-	if call, ok := e.(*ast.Call); ok {
+	if call, ok := c.qualified(e).(*ast.Call); ok {
 		name = call.Name
 	} else if name == nil {
 		return false

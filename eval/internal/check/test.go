@@ -101,7 +101,7 @@ func (c *checker) within(at ir.At, x ir.Expr, e ast.Expr, once hoist) ir.Expr {
 // isCondition reports whether a test is a condition by its form alone, or else
 // whether it is one if it mentions face.
 func (c *checker) isCondition(e ast.Expr) (always, maybe bool) {
-	switch e := e.(type) {
+	switch e := c.qualified(e).(type) {
 	case *ast.Chain:
 		return e.Links[0].Op <= ast.Has, false
 	case *ast.Unary:

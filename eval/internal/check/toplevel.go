@@ -19,10 +19,22 @@ type def struct {
 	order   int
 	fn      *ir.Func // nil until it is needed
 	returns bool
+	origin  origin // of a name that two imports give, which has nothing else
 }
 
 // topLevel opens the scope of a program or layer, and checks its statements.
-func (c *checker) topLevel(stmts []Stmt) []ir.Stmt {
+func (c *checker) topLevel(stmts []Stmt) (body []ir.Stmt) {
+	c.declareDefs(stmts)
+	for _, s := range stmts {
+		c.file, c.showing = s.File, true
+		c.order++
+		body = append(body, c.topStmt(s.Stmt)...)
+	}
+	return body
+}
+
+// declareDefs opens the scope of a top level, whose first statement will be the next in order.
+func (c *checker) declareDefs(stmts []Stmt) {
 	c.scope = &scope{parent: c.scope, top: true}
 	for i, s := range stmts {
 		d, ok := s.Stmt.(*ast.Def)
@@ -38,74 +50,49 @@ func (c *checker) topLevel(stmts []Stmt) []ir.Stmt {
 		}
 		c.scope.defs[d.Name.Name] = &def{Def: d, file: s.File, scope: c.scope, order: c.order + i + 1}
 	}
-	var body []ir.Stmt
-	for _, s := range stmts {
-		c.file, c.showing = s.File, true
-		c.order++
-		switch s := s.Stmt.(type) {
-		case *ast.Def:
-		case *ast.Input:
-			body = append(body, c.input(s))
-		case *ast.ExprStmt:
-			body = append(body, c.topExpr(s.X)...)
-		default:
-			body = append(body, c.stmt(s, nil)...)
-		}
-	}
-	return body
 }
 
-func (c *checker) layer(layer Layer) []ir.Stmt {
+func (c *checker) topStmt(s ast.Stmt) []ir.Stmt {
+	switch s := s.(type) {
+	case *ast.Def, *ast.Import: // which hold throughout
+		return nil
+	case *ast.Input:
+		return []ir.Stmt{c.input(s)}
+	case *ast.ExprStmt:
+		return c.topExpr(s.X)
+	}
+	return c.stmt(s, nil)
+}
+
+// layer adds a layer to the scope and to the prelude.
+func (c *checker) layer(layer Layer) {
+	below := c.scope
+	c.below = append(c.below, below)
+	if layer.Set != nil {
+		c.loadSet(layer.Set)
+		return
+	}
+	c.openImports(layer.Stmts)
+	c.finish()
 	c.scope = &scope{parent: c.scope, top: true}
-	var body []ir.Stmt
 	for _, preset := range layer.Presets {
 		b := c.declare(&ast.Name{Name: preset.Name}, keyword(preset.Mutable), preset.Mutable)
 		value := &ir.Const{At: c.main.At, Value: preset.Value}
 		b.early = false
 		if preset.Mutable {
-			body = append(body, &ir.Assign{At: value.At, Var: b.v, X: value})
+			c.prelude = append(c.prelude, step{Stmt: &ir.Assign{At: value.At, Var: b.v, X: value}})
 		} else {
 			b.known = value
 		}
 	}
 	c.silent = true
-	body = append(body, c.topLevel(layer.Stmts)...)
+	for _, s := range c.topLevel(layer.Stmts) {
+		c.prelude = append(c.prelude, step{Stmt: s})
+	}
 	c.silent = false
-	return body
-}
-
-// needed returns the statements of a prelude that main depends on.
-func needed(prelude []ir.Stmt, main *ir.Func) []ir.Stmt {
-	if len(prelude) == 0 {
-		return nil
+	if !layer.Session { // what a file imports is its own
+		c.scope = &scope{parent: below, top: true, vars: c.scope.vars, defs: c.scope.defs}
 	}
-	wanted := map[*ir.Var]bool{}
-	want := ir.Reacher(func(n ir.Node) {
-		if read, ok := n.(*ir.Read); ok {
-			wanted[read.Var] = true
-		}
-	})
-	want(main)
-	var kept []ir.Stmt
-	for _, s := range slices.Backward(prelude) {
-		if bearsOn(s, wanted) {
-			kept = append(kept, s)
-			want(s)
-		}
-	}
-	slices.Reverse(kept)
-	return kept
-}
-
-// bearsOn reports whether s assigns a wanted variable, or holds a given, which
-// may bear on anything that was rolled.
-func bearsOn(s ir.Stmt, wanted map[*ir.Var]bool) (bears bool) {
-	ir.Walk(s, func(n ir.Node) {
-		_, given := n.(*ir.Given)
-		bears = bears || given
-		ir.Binds(n, func(v *ir.Var) { bears = bears || wanted[v] })
-	})
-	return bears
 }
 
 func (c *checker) input(s *ast.Input) ir.Stmt {
