@@ -19,7 +19,7 @@ import (
 	"github.com/dice/dice/internal/core/work"
 )
 
-// A figurer answers the roller's calls of chance, mean and variance.
+// A figurer answers the roller's calls of figures, such as chance and mean.
 //
 // Within a run the figures share an engine, and so one budget. An engine that has
 // done little work is kept for the next run, since figures tend to build on one

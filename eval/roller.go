@@ -58,7 +58,12 @@ func NewScriptedRoller(sides ...int) *Roller {
 }
 
 // Unused returns how many sides of a scripted roller are left.
-func (r *Roller) Unused() int { return len(r.current().machine.Script) }
+func (r *Roller) Unused() int {
+	if r == nil {
+		return 0
+	}
+	return len(r.current().machine.Script)
+}
 
 func (r *Roller) seed() {
 	if !r.seeded {
@@ -161,12 +166,20 @@ func (r *Roller) current() *Roller {
 	return r
 }
 
+// endFigures owes the work of a run's figures to any run around it.
+func (r *Roller) endFigures(before int64) {
+	if r.machine.Level > 0 {
+		r.machine.Owes((max(r.figures.budget.Spent()-before, 0) + r.figures.rolled) / rule.StepUnits)
+	}
+	r.figures.end()
+}
+
 func (r *Roller) run(ctx context.Context, p *Program, inputs Inputs, trace bool) error {
 	m := &r.machine
 	r.asker.inputs, m.Inputs, m.Args = inputs, &r.asker, p.args
 	if p.code.HasFigures {
 		r.figures.begin(ctx, p, inputs)
-		defer r.figures.end()
+		defer r.endFigures(r.figures.budget.Spent())
 		m.Figures = &r.figures
 	}
 	err := m.Run(ctx, p.code, trace)

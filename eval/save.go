@@ -2,6 +2,7 @@ package eval
 
 import (
 	"bytes"
+	"cmp"
 	"encoding"
 	"encoding/hex"
 	"errors"
@@ -20,7 +21,7 @@ const saveVersion = "1"
 // with the same rolls. It fails for a scripted roller, and for any source but a
 // [*rand.PCG] or a [*rand.ChaCha8].
 func (r *Roller) MarshalText() ([]byte, error) {
-	if r = r.current(); r.machine.Scripted {
+	if r = cmp.Or(r, new(Roller)).current(); r.machine.Scripted {
 		return nil, errors.New("cannot save a scripted roller")
 	}
 	r.seed()

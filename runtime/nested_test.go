@@ -142,3 +142,24 @@ func TestNils(t *testing.T) {
 		same(t, "the error", fault(t, err, runtime.ErrRun).Message, "there is no program")
 	}
 }
+
+func TestFiguresInANestedRollCountTowardsTheRun(t *testing.T) {
+	roller := runtime.NewRoller(1)
+	var inner *runtime.Program
+	env := formulaEnv(t, runtime.Config{Limits: runtime.TightLimits(), Functions: map[string]runtime.Function{
+		"weigh": {Call: func(ctx context.Context, _ []runtime.Value) (runtime.Value, error) {
+			return roller.Value(ctx, inner, nil)
+		}},
+	}})
+	inner, err := env.Compile("let n = d100000; mean(d100 * d100 + n)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	outer, err := env.Compile("for i in 1..300 { let x = weigh() }; 1")
+	if err == nil {
+		_, err = roller.Value(t.Context(), outer, nil)
+	}
+	if !errors.Is(err, runtime.ErrLimit) {
+		t.Errorf("got %v, want a limit", err)
+	}
+}

@@ -154,7 +154,7 @@ func quantile(c *checker, s site) ir.Expr {
 	}
 	return c.share(share, func(share ir.Expr) ir.Expr {
 		x := figure(c, s).(*ir.Figure)
-		x.Kind, x.Share = ir.Quantile, share
+		x.Share = share
 		return x
 	})
 }

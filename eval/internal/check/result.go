@@ -90,7 +90,7 @@ func (c *checker) show(n ast.Node, label, e ast.Expr) []ir.Stmt {
 		c.fix(s.Label, "a label may not depend on dice", "show the dice as the result, after the colon")
 	}
 	x := c.result(c.expr(e))
-	if figure, ok := x.(*ir.Figure); ok && !c.pooled && figure.Kind != ir.Quantile {
+	if figure, ok := x.(*ir.Figure); ok && !c.pooled && figure.Share == nil {
 		figure.Whole = true
 	}
 	c.results++

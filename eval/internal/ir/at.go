@@ -85,7 +85,7 @@ func (in *Input) Panicked(r any) error { return in.Error(rule.HostPanicked("the 
 // Inexact is the fault of a figure that must be exact, and for some reason is not.
 func (f *Figure) Inexact(reason string, cause error) error {
 	hint := "only a figure that is a whole result may be approximate"
-	if f.Kind == Quantile {
+	if f.Share != nil {
 		hint = "ask for the odds of its argument, which may be approximate"
 	}
 	return &rule.Fault{Kind: ast.ErrInexact, Cause: cause, Message: fmt.Sprintf("cannot find this %s exactly: %s", f.Kind, reason), Hint: hint}

@@ -185,6 +185,7 @@ const (
 	Chance   FigureKind = "chance"
 	Mean     FigureKind = "mean"
 	Variance FigureKind = "variance"
+	Median   FigureKind = "median"
 	Quantile FigureKind = "quantile"
 )
 

@@ -68,7 +68,8 @@ type compiledRecipe struct {
 	effects error        // if it has no odds
 }
 
-// compiled returns the recipe of a formula. Compiling it is charged to the run that needs it first.
+// compiled returns the recipe of a formula. That is charged to no run, since it is done once;
+// the checker bounds it.
 func (m *Machine) compiled(at ir.Node, code *val.Code) *compiledRecipe {
 	recipe := ir.RecipeOf(code)
 	if r, ok := recipe.Compiled.Load().(*compiledRecipe); ok && (r.limits == m.Limits || *r.limits == *m.Limits) {
@@ -78,18 +79,12 @@ func (m *Machine) compiled(at ir.Node, code *val.Code) *compiledRecipe {
 	for i := range r.forms {
 		fn, err := recipe.Func(i == 1)
 		m.check(at, err)
-		nodes := int64(0)
-		ir.Reach(fn, func(ir.Node) { nodes++ })
-		m.step(at, compileSteps*nodes)
-		m.check(at, m.Use(compileBytes*nodes))
+		m.check(at, m.Ctx.Err())
 		r.forms[i], r.effects = Compile(&ir.Program{Main: fn}, m.Limits).main, ir.RefuseEffects(fn)
 	}
 	recipe.Compiled.Store(r)
 	return r
 }
-
-// What compiling one node takes.
-const compileSteps, compileBytes = 20, 128
 
 // roll runs a formula as a call whose frame is also a top level.
 func (c *compiler) roll(e *ir.Roll, totalled bool) expr {
@@ -104,7 +99,7 @@ func (c *compiler) roll(e *ir.Roll, totalled bool) expr {
 	}
 	call := &ir.Call{At: e.At, Func: &ir.Func{Name: "roll"}}
 	return func(m *Machine) val.Value {
-		f := x(m)
+		f := rule.LoneFormula(x(m))
 		given := sheet(m)
 		if f.Code() == nil {
 			return f

@@ -56,7 +56,7 @@ type Machine struct {
 	asking   *ir.Input // while the host is finding it
 }
 
-// Figures finds a chance, mean or variance, given the values of ir.Free(figure).
+// Figures finds a figure, given the values of ir.Free(figure).
 type Figures interface {
 	Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.Method, error)
 }

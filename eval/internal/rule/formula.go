@@ -25,6 +25,17 @@ var Sheet = &Func{Name: "sheet", Call: func(_ *Meter, args []val.Value) (val.Val
 	return args[0], nil
 }}
 
+// Lone gives the formula on a lone die, and any other value as it is.
+var Lone = &Func{Name: "lone", Pools: 1, Call: func(_ *Meter, args []val.Value) (val.Value, error) { return LoneFormula(args[0]), nil }}
+
+// LoneFormula is Lone.
+func LoneFormula(v val.Value) val.Value {
+	if v.Kind() == val.KindPool && v.Size() == 1 && v.Runs()[0].Face.Code() != nil {
+		return v.Runs()[0].Face
+	}
+	return v
+}
+
 // The functions below are what the odds spell formulas out in.
 
 // Close returns the function that makes a formula of so many captured values.

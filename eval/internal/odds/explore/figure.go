@@ -81,7 +81,7 @@ func (e *Explorer) figure(x *ir.Figure, c call) (found figure, stop outcome.Dist
 	if found, stop, err = e.weigh(x, c); err != nil || stop.Stopped() || found.missing == 0 {
 		return found, stop, err
 	}
-	if e.config.Depth == nil && (x.Whole || x.Kind == ir.Quantile || x.Kind == ir.Chance && e.hasTails) {
+	if e.config.Depth == nil && (x.Whole || x.Share != nil || x.Kind == ir.Chance && e.hasTails) {
 		if i := slices.IndexFunc(c.key, unseen.Is); i >= 0 { // another explorer can be given only known values
 			return found, outcome.Blocked(e.pools.NeedAll(c.key[i])), nil
 		}
@@ -112,7 +112,7 @@ func (e *Explorer) weigh(x *ir.Figure, c call) (found figure, stop outcome.Dist,
 			return found, stop, err
 		}
 	}
-	if x.Kind == ir.Quantile {
+	if x.Share != nil {
 		var exact bool
 		if found.value, exact, err = e.Quantile(d, c.share); !exact {
 			found.missing = 1

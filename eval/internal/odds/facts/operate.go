@@ -228,9 +228,14 @@ func applyToPools(fn *rule.Func, args []Fact) (_ Fact, safe bool) {
 		return union(args)
 	}
 	p, face := args[0], args[0].Item()
+	if fn == rule.Lone && p.May(Pool) && face.May(Formula) {
+		p = p.Join(Fact{Kinds: Formula})
+	}
 	size, isPool := p.sizes(), p.Is(Pool)
 	some := interval.New(min(size.Low, 1), size.High)
 	switch {
+	case fn == rule.Lone:
+		return p, true
 	case fn.Identity:
 		return pool(size, face), isPool
 	case fn == rule.Size:

@@ -223,7 +223,7 @@ func (b *builder) figure(x *Expr, node *ir.Figure) {
 
 // OfFigure returns what a figure demands of its argument.
 func OfFigure(kind ir.FigureKind) *Demand {
-	return map[ir.FigureKind]*Demand{ir.Chance: All, ir.Quantile: All, ir.Mean: RewardOf(1), ir.Variance: RewardOf(2)}[kind]
+	return map[ir.FigureKind]*Demand{ir.Chance: All, ir.Median: All, ir.Quantile: All, ir.Mean: RewardOf(1), ir.Variance: RewardOf(2)}[kind]
 }
 
 func (b *builder) filter(x *Expr, node *ir.Filter) {

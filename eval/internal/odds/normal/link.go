@@ -12,7 +12,7 @@ import (
 // hold gets a def, and a roll becomes a choice among those (defunctionalisation):
 //
 //	roll(x)
-//	f = x; if f is `2d6 + n` { return roll1(captured(f)) } else if … else { return plain(f) }
+//	f = lone(x); if f is `2d6 + n` { return roll1(captured(f)) } else if … else { return plain(f) }
 //
 // Those formulas are the ones that it writes, and those in its constants. A host's function
 // may give another, which plain then meets; the program is then linked again with that too.
@@ -187,7 +187,7 @@ func (l *linker) choice(x *ir.Roll, totalled bool) ir.Expr {
 		return call(known.Value.Code(), args, x.Sheet)
 	}
 	f, sheet := new(ir.Var), new(ir.Var)
-	body := []ir.Stmt{&ir.Assign{At: at, Var: f, X: x.X}}
+	body := []ir.Stmt{&ir.Assign{At: at, Var: f, X: &ir.Apply{At: at, Fn: rule.Lone, Args: []ir.Expr{x.X}}}}
 	if x.Sheet != nil {
 		body = append(body, &ir.Assign{At: at, Var: sheet, X: x.Sheet})
 	}

@@ -55,6 +55,11 @@ func (p *Pools) Apply(k Knowledge, fn *rule.Func, args []val.Value, enough float
 			return outcome.Dist{}, err
 		}
 		return certain(p.store.Without(p.asView(entered), p.asView(args[1]))), nil
+	case fn == rule.Lone:
+		faces, err := p.Support(pool)
+		if least, _ := p.view(pool).Size(); err != nil || least > 1 || !slices.ContainsFunc(faces, func(v val.Value) bool { return v.Code() != nil }) {
+			return outcome.Certain(pool), err
+		}
 	case fn == rule.TestValue || fn == rule.GroupItem:
 		if _, most := p.view(pool).Size(); most <= 1 {
 			return p.Total(k, pool, false)
