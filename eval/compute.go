@@ -116,8 +116,8 @@ func (p *Program) prepare(ctx context.Context, inputs Inputs, options *OddsOptio
 	if err := cmp.Or(p.ir.Main.Error(ctx.Err()), ir.RefuseEffects(p.ir.Main)); err != nil {
 		return nil, opts, err
 	}
-	supplied, err := p.gather(inputs)
-	return supplied, opts, err
+	supplied := &supply{host: inputs}
+	return supplied, opts, p.gather(supplied)
 }
 
 func (p *Program) oddsConfig(ctx context.Context, inputs *supply, opts OddsOptions) odds.Config {

@@ -8,14 +8,11 @@ package eval
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/check"
-	"github.com/dice/dice/eval/internal/ir"
-	"github.com/dice/dice/internal/core/val"
 )
 
 // An Env is what programs are checked against: limits, the host's functions, and
@@ -24,12 +21,7 @@ type Env struct {
 	world   check.World
 	library library
 	trusts  bool     // see TrustTrees
-	calls   sync.Map // the *callable for each def that has been called, by name
-}
-
-type callable struct {
-	program *Program
-	params  []*ir.Var
+	calls   sync.Map // the *Rule for each def that has been called, by name
 }
 
 // NewEnv returns an environment with no definitions. It copies what it needs
@@ -105,7 +97,7 @@ func (u unit) compile() (*Program, error) {
 		program.bytes += int64(len(world.Files[id].Source.Text))
 	}
 	if u.opts.Open {
-		program.formula = val.Formula(world.Formula(u.file, u.opts), nil)
+		program.standAs(world.Formula(u.file, u.opts))
 	}
 	return program, nil
 }
@@ -141,26 +133,6 @@ func (e *Env) above(layer check.Layer) *Env {
 	next := e.clone()
 	next.world.Layers = append(slices.Clip(e.world.Layers), layer)
 	return next
-}
-
-// Call returns the program whose one result is what the def of that name gives
-// for these arguments. Only the first call for a name compiles anything.
-func (e *Env) Call(name string, args ...Value) (*Program, error) {
-	cached, ok := e.calls.Load(name)
-	if !ok {
-		resolved, params, err := e.world.Call(name)
-		if err != nil {
-			return nil, err
-		}
-		cached, _ = e.calls.LoadOrStore(name, &callable{newProgram(resolved, e.world.Limits, nil), params})
-	}
-	c := cached.(*callable)
-	if len(args) != len(c.params) {
-		message := fmt.Sprintf("wrong number of arguments for %s: it takes %d, not %d", name, len(c.params), len(args))
-		source := c.program.ir.Main.Source
-		return nil, &ast.Error{Diagnostic: source.Diagnose(ast.Span{End: len(name)}, message, ""), Kind: ast.ErrSyntax}
-	}
-	return &Program{compiled: c.program.compiled, args: unwrap(args)}, nil
 }
 
 // Exec rolls a file as a line of an interactive session. It returns e with the

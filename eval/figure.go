@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
@@ -35,7 +34,7 @@ type figurer struct {
 	// In an estimate all the rolls share one budget, and caches of their own, so that
 	// what fits does not depend on what was rolled before.
 	outer     *estimator
-	own       map[*ir.Figure]*figureCache
+	own       map[*ir.Figure]*memo[answer]
 	estimated map[*ir.Figure][]*estimatedFigure
 	retried   int64 // the exact work on whole results
 }
@@ -50,7 +49,7 @@ const (
 
 // serve makes f the figurer of all the rolls of an estimate.
 func (f *figurer) serve(e *estimator) {
-	f.outer, f.own, f.estimated = e, map[*ir.Figure]*figureCache{}, map[*ir.Figure][]*estimatedFigure{}
+	f.outer, f.own, f.estimated = e, map[*ir.Figure]*memo[answer]{}, map[*ir.Figure][]*estimatedFigure{}
 }
 
 func (f *figurer) begin(ctx context.Context, p *Program, inputs Inputs) {
@@ -77,31 +76,25 @@ func (f *figurer) Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.M
 		if err := ir.RefuseEffects(figure); err != nil {
 			return val.Value{}, ir.Exact, err
 		}
-		entry, _ = f.program.figures.LoadOrStore(figure, new(figureCache))
+		entry, _ = f.program.figures.LoadOrStore(figure, new(memo[answer]))
 	}
-	cache := entry.(*figureCache)
+	cache := entry.(*memo[answer])
 	if f.outer != nil {
 		if cache = f.own[figure]; cache == nil {
-			cache = new(figureCache)
+			cache = new(memo[answer])
 			f.own[figure] = cache
 		}
 	}
-	var inputs *supply
-	key, names := values, cache.inputs()
-	if names != nil {
-		inputs = &supply{host: f.inputs}
-		key = inputs.appendAll(slices.Clip(values), names)
-	}
-	if known, ok := cache.find(key); ok && (inputs == nil || inputs.err == nil) {
+	known, inputs := cache.find(values, f.inputs)
+	if inputs == nil {
 		return known.value, known.method, nil
 	}
-	inputs = cmp.Or(inputs, &supply{host: f.inputs})
 	v, method, err := f.compute(figure, values, inputs)
 	if err = cmp.Or(inputs.err, err); err != nil {
 		f.engine, f.budget = nil, nil
 		return v, method, err
 	}
-	cache.add(inputs.appendAll(slices.Clip(values), inputs.names), inputs.names, answer{v, method})
+	cache.add(values, inputs, answer{v, method}, v.Bytes())
 	return v, method, nil
 }
 
@@ -192,50 +185,10 @@ func (f *figurer) widest(x ir.Expr, outcomes *table.Table) (widest *estimatedFig
 	return widest
 }
 
-// A figureCache holds what one figure came to for each set of values. Figures are
-// pure, so all the rollers of a program share it. If formulas in it have taken inputs, those
-// follow the values in each key.
-type figureCache struct {
-	mu      sync.RWMutex
-	keys    val.Index
-	names   []string // of the inputs
-	answers []answer
-	bytes   int64
-}
-
+// An answer is what a figure came to.
 type answer struct {
 	value  val.Value
 	method ir.Method
-}
-
-// figureCacheBytes is the size at which a figureCache starts again.
-const figureCacheBytes = 4 << 20
-
-func (c *figureCache) inputs() []string {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	return c.names
-}
-
-func (c *figureCache) find(values []val.Value) (answer, bool) {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	if i := c.keys.Find(values...); i >= 0 {
-		return c.answers[i], true
-	}
-	return answer{}, false
-}
-
-func (c *figureCache) add(values []val.Value, names []string, a answer) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.names = names
-	if c.bytes > figureCacheBytes {
-		c.keys, c.answers, c.bytes = val.Index{}, nil, 0
-	}
-	if _, added := c.keys.Add(values...); added {
-		c.answers, c.bytes = append(c.answers, a), c.bytes+val.RowBytes(values)+a.value.Bytes()
-	}
 }
 
 // approximately prints a figure that is not exact.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/dice/dice/eval/internal/check"
@@ -30,10 +31,17 @@ type Function struct {
 	Params int
 	// Pure promises that the result depends on the arguments alone and that a
 	// call has no effect, so that odds may call it as often as they like. Any other
-	// function is effectful: it may stand as a statement, and odds refuse it.
+	// function is effectful: it may stand as a statement, and odds refuse it unless
+	// it has a StandIn.
 	Pure bool
-	// Call is given pools as their totals.
+	// Call is given pools as their totals, unless Pools is set.
 	Call func(ctx context.Context, args []Value) (Value, error)
+	// Pools asks for each argument that is a pool as it is: see [Value.Faces]. Exact odds
+	// then have to list every different set of faces.
+	Pools bool
+	// StandIn is called in place of an effectful Call by odds, estimates, chances and
+	// means. It must be pure, and need not be called where its result is not used.
+	StandIn func(ctx context.Context, args []Value) (Value, error)
 }
 
 // An Event is a host's pure function from some dice to a boolean, for use as
@@ -51,7 +59,7 @@ type Faces struct{ pool val.Value }
 func NewFaces(faces ...Value) Faces {
 	runs := make([]val.Run, len(faces))
 	for i, face := range faces {
-		runs[i] = val.Run{Face: face.v.AsNumber(), Count: 1}
+		runs[i] = val.Run{Face: face.asMember().AsNumber(), Count: 1}
 	}
 	return Faces{val.Pool(runs)}
 }
@@ -121,9 +129,10 @@ func (c Config) hosts() (map[string]*check.Host, error) {
 		hosts[name] = host
 	}
 	for name, f := range c.Functions {
-		fn := guard(name, func(ctx context.Context, args []val.Value) (Value, error) { return f.Call(ctx, wrap(args)) })
-		fn.Effectful = !f.Pure
-		add(name, &check.Host{Fn: fn, Params: f.Params}, "Call", f.Call == nil)
+		if f.Pure && f.StandIn != nil {
+			errs = append(errs, fmt.Errorf("the host's %q is Pure, so its StandIn would never be called", name))
+		}
+		add(name, &check.Host{Fn: f.guarded(name), Params: f.Params}, "Call", f.Call == nil)
 	}
 	for name, e := range c.Events {
 		fn := guard(name, func(ctx context.Context, args []val.Value) (Value, error) {
@@ -131,15 +140,29 @@ func (c Config) hosts() (map[string]*check.Host, error) {
 			return Bool(holds), err
 		})
 		host := &check.Host{Fn: fn, Params: e.Params, Event: true}
-		if fn.Pools = 1; e.Params >= 0 {
+		fn.Pools, fn.Event = 1, true
+		if e.Params >= 0 {
 			host.Params++
 		}
 		add(name, host, "Holds", e.Holds == nil)
 	}
 	for name, faces := range c.Dice {
-		add(name, &check.Host{Faces: unwrap(faces)}, "faces", len(faces) == 0)
+		add(name, &check.Host{Faces: asMembers(faces)}, "faces", len(faces) == 0)
 	}
 	return hosts, errors.Join(errs...)
+}
+
+func (f Function) guarded(name string) *rule.Func {
+	fn := guard(name, func(ctx context.Context, args []val.Value) (Value, error) { return f.Call(ctx, wrap(args)) })
+	fn.Effectful = !f.Pure
+	if f.Pools {
+		fn.Pools = math.MaxInt
+	}
+	if f.StandIn != nil {
+		fn.StandIn = Function{Pure: true, Pools: f.Pools, Call: f.StandIn}.guarded(name)
+		fn.StandIn.Form = rule.FormStandIn
+	}
+	return fn
 }
 
 // hostSteps is the least that a call into the host is taken to cost.

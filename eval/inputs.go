@@ -45,13 +45,7 @@ func (s *supply) Input(name string) (v Value, given bool) {
 		return Value{v: known.value}, known.given
 	}
 	defer func() {
-		if r := recover(); r != nil && s.err == nil {
-			s.err = rule.HostPanicked("the input "+name, r)
-		}
-		if s.replies == nil {
-			s.replies = map[string]reply{}
-		}
-		s.replies[name], s.names = reply{value: v.v, given: given}, append(s.names, name)
+		s.note(name, reply{v.v, given, recover()})
 	}()
 	if s.host == nil {
 		return v, false
@@ -59,26 +53,27 @@ func (s *supply) Input(name string) (v Value, given bool) {
 	return s.host.Input(name)
 }
 
-// appendAll appends some inputs to a key, with their names.
-func (s *supply) appendAll(key []val.Value, names []string) []val.Value {
-	for _, name := range names {
-		v, given := s.Input(name)
-		key = append(key, val.Text(name), v.v, val.Bool(given))
+// note records what the host has said of an input.
+func (s *supply) note(name string, r reply) {
+	if r.panicked != nil && s.err == nil {
+		s.err = rule.HostPanicked("the input "+name, r.panicked)
 	}
-	return key
+	if s.replies == nil {
+		s.replies = map[string]reply{}
+	}
+	s.replies[name], s.names = r, append(s.names, name)
 }
 
 func (s *supply) inner() ir.Inputs { return &asker{inputs: s} }
 
 // gather asks the host for all the inputs that p declares.
-func (p *Program) gather(inputs Inputs) (*supply, error) {
-	s := &supply{host: inputs}
+func (p *compiled) gather(s *supply) error {
 	for _, in := range p.ir.Inputs {
-		if s.Input(in.Name); s.err != nil {
-			return nil, in.Error(s.err)
+		if s.Input(in.Name); s.replies[in.Name].panicked != nil {
+			return in.Error(s.err)
 		}
 	}
-	return s, nil
+	return nil
 }
 
 // An asker gets the inputs of one run from the host.

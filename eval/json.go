@@ -10,8 +10,9 @@ import (
 )
 
 // MarshalJSON returns the nearest JSON form: a number, a boolean, a string, an
-// array, or for a named tuple an object. A formula becomes its text, and a fraction becomes the nearest float,
-// and a number beyond the range of floats the largest one. For an exact form,
+// array, or for a named tuple an object. A pool becomes the array of its faces, a formula
+// its text, a fraction the nearest float, and
+// a number beyond the range of floats the largest one. For an exact form,
 // see [SavedValue].
 func (v Value) MarshalJSON() ([]byte, error) { return appendJSON(nil, v.v), nil }
 
@@ -21,6 +22,8 @@ func appendJSON(buf []byte, v val.Value) []byte {
 		return appendJSONString(buf, v.Text())
 	case val.KindFormula:
 		return appendJSONString(buf, v.String())
+	case val.KindPool:
+		return appendJSON(buf, val.Faces(v))
 	case val.KindTuple:
 		brackets := "[]"
 		if v.Names() != nil {

@@ -35,6 +35,8 @@ func TightLimits() Limits {
 	}
 }
 
+const defaultDice = 1_000_000
+
 // Ceilings that keep Go's stack and the engines' counters from overflowing,
 // whatever the host asks for.
 const (
@@ -51,7 +53,7 @@ func (l Limits) resolve() (*rule.Limits, error) {
 	return &rule.Limits{
 		Source:     cmp.Or(l.Source, work.DefaultSource),
 		Nesting:    min(cmp.Or(l.Nesting, work.DefaultNesting), mostNesting),
-		Dice:       min(cmp.Or(l.Dice, 1_000_000), mostCount),
+		Dice:       min(cmp.Or(l.Dice, defaultDice), mostCount),
 		Steps:      min(cmp.Or(l.Steps, 50_000_000), mostAmount),
 		Memory:     min(cmp.Or(l.Memory, 256<<20), mostAmount),
 		Calls:      cmp.Or(l.Calls, 2000),

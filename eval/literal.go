@@ -45,6 +45,8 @@ func checkSavable(v val.Value) error {
 		return nil
 	case kind == val.KindText && notText(v.Text()) || slices.ContainsFunc(v.Names(), notText):
 		return errors.New("it has a text that is not UTF-8")
+	case kind == val.KindPool && v.Size() == 1 && v.Runs()[0].Face.Kind() == val.KindBool:
+		return errors.New("it is a die that shows a boolean")
 	case kind == val.KindFormula && ir.RecipeOf(v.Code()).Calls:
 		return fmt.Errorf("%s was compiled with definitions or a dialect of its own: save its text", v.Describe())
 	case kind == val.KindFormula && new(Value).UnmarshalText(appendLiteral(nil, v)) != nil:
@@ -52,6 +54,11 @@ func checkSavable(v val.Value) error {
 	}
 	for _, item := range v.Items() {
 		if err := checkSavable(item); err != nil {
+			return err
+		}
+	}
+	for _, run := range v.Runs() {
+		if err := checkSavable(run.Face); err != nil {
 			return err
 		}
 	}
@@ -73,7 +80,7 @@ func (v *Value) UnmarshalText(text []byte) error {
 			}
 		}
 	}
-	return fmt.Errorf("loading a value: %q is not a number, true, false, a text in quotes, a formula or a tuple of those", val.Text(string(text)).Brief())
+	return fmt.Errorf("loading a value: %q is not a number, true, false, a text in quotes, a formula, or a tuple or pool of those", val.Text(string(text)).Brief())
 }
 
 // appendLiteral appends an expression whose value is v, whatever names are defined.
@@ -146,7 +153,7 @@ func inARow(runs []val.Run) (n int) {
 	return n
 }
 
-// readLiteral is the reverse of appendLiteral, for all but pools.
+// readLiteral is the reverse of appendLiteral.
 func readLiteral(source string, x ast.Expr) (_ val.Value, ok bool) {
 	switch x := x.(type) {
 	case *ast.Bool:
@@ -160,11 +167,13 @@ func readLiteral(source string, x ast.Expr) (_ val.Value, ok bool) {
 		}
 		items := make([]val.Value, len(x.Items))
 		for i, item := range x.Items {
-			if items[i], ok = readLiteral(source, item); !ok {
+			if items[i], ok = readLiteral(source, item); !ok || items[i].Kind() == val.KindPool {
 				return val.Value{}, false
 			}
 		}
 		return val.Tuple(names, items), true
+	case *ast.Group:
+		return readPool(source, x)
 	case *ast.Call:
 		if x.Name.Name != "formula" || len(x.Args) != 1 {
 			return val.Value{}, false
@@ -178,6 +187,43 @@ func readLiteral(source string, x ast.Expr) (_ val.Value, ok bool) {
 	default:
 		return readNumber(x)
 	}
+}
+
+// readPool reads a group of no more dice than the default limit allows.
+func readPool(source string, group *ast.Group) (_ val.Value, ok bool) {
+	var runs []val.Run
+	room := int64(defaultDice)
+	for _, item := range group.Items {
+		face, different, ok := readFaces(source, item.X)
+		copies := int64(1)
+		if ok && item.N != nil {
+			n, number := readNumber(item.N)
+			copies, ok = n.Int64()
+			ok = ok && number && copies > 0
+		}
+		if !ok || copies > room/different {
+			return val.Value{}, false
+		}
+		room -= copies * different
+		runs = append(runs, val.Run{Face: face.AsNumber(), Count: int(copies)})
+		for i := int64(1); i < different; i++ {
+			runs = append(runs, val.Run{Face: val.Plus(face, val.Int(i)), Count: int(copies)})
+		}
+	}
+	return val.Pool(runs), len(group.Mods) == 0
+}
+
+// readFaces reads one face, or so many whole numbers from the first.
+func readFaces(source string, x ast.Expr) (first val.Value, count int64, ok bool) {
+	span, ok := x.(*ast.Range)
+	if !ok {
+		first, ok = readLiteral(source, x)
+		return first, 1, ok && first.Kind() != val.KindPool
+	}
+	first, ok = readNumber(span.Low)
+	last, both := readNumber(span.High)
+	count, small := val.Plus(val.Minus(last, first), val.Int(1)).Int64()
+	return first, count, ok && both && small && first.IsWhole() && count > 0
 }
 
 func plainFormula(text string) (_ val.Value, ok bool) {

@@ -22,15 +22,16 @@ type Program struct {
 
 // compiled is the part of a Program that all calls of one def share.
 type compiled struct {
-	ir      *ir.Program
-	limits  *rule.Limits
-	notes   []ast.Diagnostic
-	code    *roll.Code
-	figures sync.Map // a *figureCache for each *ir.Figure that has been rolled
-	plans   odds.Plans
-	formula val.Value // that it is as a value, or 0 if it was not checked as one
-	weighed sync.Once
-	bytes   int64 // of the files that it imported; then of ir and code too, once they have been weighed
+	ir         *ir.Program
+	limits     *rule.Limits
+	notes      []ast.Diagnostic
+	code       *roll.Code
+	figures    sync.Map           // a *memo[answer] for each *ir.Figure that has been rolled
+	statistics [2]memo[statistic] // for each question
+	plans      odds.Plans
+	formula    val.Value // that it is as a value, or 0 if it was not checked as one
+	weighed    sync.Once
+	bytes      int64 // of the files that it imported; then of ir and code too, once they have been weighed
 }
 
 func newProgram(resolved *ir.Program, limits *rule.Limits, notes []ast.Diagnostic) *Program {
@@ -60,9 +61,6 @@ func (p *Program) Inputs() []Input {
 	return inputs
 }
 
-// Formula returns p as a value that a script can roll, if it came from [Env.CheckFormula].
-func (p *Program) Formula() (v Value, ok bool) { return Value{v: p.formula}, p.formula.Code() != nil }
-
 // Notes returns the program's warnings, in order.
 func (p *Program) Notes() []ast.Diagnostic { return slices.Clone(p.notes) }
 
@@ -70,16 +68,13 @@ func (p *Program) Notes() []ast.Diagnostic { return slices.Clone(p.notes) }
 func (p *Program) String() string { return p.ir.Main.Source.Text }
 
 // Memory returns about how many bytes p holds for rolling, so that a cache of programs
-// can be bounded. It grows as p remembers each chance, mean or variance that it rolls.
+// can be bounded. It grows as p remembers each chance, mean or variance.
 func (p *Program) Memory() int64 {
 	p.weighed.Do(p.weigh)
-	bytes := p.bytes
+	bytes := p.bytes + p.statistics[chance].bytes.Load() + p.statistics[mean].bytes.Load()
 	if p.code.HasFigures {
 		for _, entry := range p.figures.Range {
-			cache := entry.(*figureCache)
-			cache.mu.RLock()
-			bytes += nodeBytes + cache.bytes
-			cache.mu.RUnlock()
+			bytes += nodeBytes + entry.(*memo[answer]).bytes.Load()
 		}
 	}
 	return bytes

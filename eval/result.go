@@ -13,11 +13,20 @@ import (
 type Result struct {
 	Outputs []Output // the program's results, in order
 	Trace   []Term   // each term, as it was finished
+	// Inputs has those that the run read, in order, whether from the host, a default or
+	// the sheet of a formula. A name comes again if it has had another value.
+	Inputs []InputValue
 
 	// written is the expression of the only output, if every term is a separate
 	// part of it, so that String can put the dice in their places.
 	written ir.At
 	program *compiled
+}
+
+// An InputValue is an input as a run read it.
+type InputValue struct {
+	Name  string
+	Value Value
 }
 
 // An Output is one result of a run.
@@ -38,6 +47,11 @@ type Term struct {
 	Start, End int // where Text is in its source, in bytes
 	Output     int // how many results the run had given before it
 	Faces      []Face
+	// Sides is how many each die has, or 0 if the term is a draw, a group or a number.
+	Sides Value
+	// Total is what the term counts for: its kept dice added up, or its successes. For dice that
+	// cannot be added up, or only at great cost, it is their pool.
+	Total Value
 }
 
 // A Face is one roll of one die. Those that are neither dropped nor rerolled are
@@ -48,6 +62,12 @@ type Face struct {
 	Dropped  bool  // by a keep or drop modifier
 	Rerolled bool  // by a reroll modifier, or because a given failed
 	Exploded bool  // it led to the next roll
+	// Highest and Lowest say that Rolled is that side of its die. A die whose sides are
+	// not all numbers has neither.
+	Highest, Lowest bool
+	// LeftOut says that highest or lowest passed over the die, and neither kept it elsewhere.
+	// Unlike a dropped die, it is in its term's Total.
+	LeftOut bool
 }
 
 func (r *Roller) appendOutputs(outputs []Output) []Output {
@@ -76,6 +96,11 @@ func (r *Roller) result(p *Program) Result {
 		f, face := m.Faces[i], &faces[i]
 		face.Value.v, face.Rolled.v = m.Unpack(f)
 		face.Dropped, face.Rerolled, face.Exploded = f.Marks&roll.Dropped != 0, f.Marks&roll.Rerolled != 0, f.Marks&roll.Exploded != 0
+		face.Highest, face.Lowest, face.LeftOut = f.Marks&roll.Highest != 0, f.Marks&roll.Lowest != 0, f.Marks&roll.LeftOut != 0
+	}
+	result.Inputs = slices.Grow(result.Inputs, len(m.Given))
+	for _, given := range m.Given {
+		result.Inputs = append(result.Inputs, InputValue{given.Name, Value{v: given.Value}})
 	}
 	var rest ir.At // the part of the only output's expression that follows the terms so far
 	if len(m.Shown) == 1 {
@@ -87,6 +112,7 @@ func (r *Roller) result(p *Program) Result {
 		term := &result.Trace[i] // filled in place, which spares the collector a copy
 		term.Text, term.Label, term.File, term.Faces = t.At.Text(), *t.Label, t.At.Source.Name, faces[:t.Faces:t.Faces]
 		term.Start, term.End, term.Output = span.Start, span.End, int(t.Shown)
+		term.Sides.v, term.Total.v = t.Sides, t.Total
 		if faces = faces[t.Faces:]; t.At.Source != rest.Source || span.Start < rest.Span.Start || span.End > rest.Span.End {
 			result.written = ir.At{}
 		}

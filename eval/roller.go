@@ -29,6 +29,7 @@ type Roller struct {
 	asker   asker
 	figures figurer
 	seeded  bool
+	call    Program // of a Rule, with room for its arguments
 	inner   *Roller // makes the rolls that the host asks for during one of this one's
 }
 
@@ -94,7 +95,7 @@ func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (v Value,
 		return Value{}, err
 	}
 	if len(m.Shown) == 0 {
-		return Value{}, p.ir.Main.Error(rule.Hinted("this program has no result", "end it with an expression, or use show"))
+		return Value{}, p.ir.Main.Error(errNoResult)
 	}
 	return Value{v: m.Shown[len(m.Shown)-1].Value}, nil
 }
@@ -128,6 +129,8 @@ func (r *Roller) ready(p *Program) bool {
 	return r != nil && r.seeded && !r.machine.Running && p != nil && p.compiled != nil
 }
 
+var errNoResult = rule.Hinted("this program has no result", "end it with an expression, or use show")
+
 var errNoProgram = &ast.Error{
 	Diagnostic: ast.Diagnostic{File: "<nil>", Line: 1, Column: 1, Message: "there is no program", Hint: "did it fail to compile?"},
 	Kind:       ast.ErrRun,
@@ -148,14 +151,18 @@ func (r *Roller) lend(p *Program, use func(*Roller) error) error {
 		return use(r)
 	}
 	outer := r.current()
-	if outer.inner == nil {
-		outer.inner = &Roller{seeded: true}
-	}
-	if err := outer.inner.machine.Enter(&outer.machine); err != nil {
+	if err := outer.nested().machine.Enter(&outer.machine); err != nil {
 		return p.ir.Main.Error(err)
 	}
 	defer outer.inner.machine.Leave(&outer.machine)
 	return use(outer.inner)
+}
+
+func (r *Roller) nested() *Roller {
+	if r.inner == nil {
+		r.inner = &Roller{seeded: true}
+	}
+	return r.inner
 }
 
 // current returns the roller that has the generator: the innermost that is running.

@@ -90,8 +90,8 @@ func readMembers(tokens *json.Decoder, named bool) (Value, error) {
 	return Tuple(members...), nil
 }
 
-// UnmarshalJSON reads what MarshalJSON wrote. That has no notes, and of a term only
-// its text, label and faces.
+// UnmarshalJSON reads what MarshalJSON wrote. That has no notes or inputs, of a term only
+// its text, label and faces, and of a face no more than it prints.
 func (r *Result) UnmarshalJSON(data []byte) error {
 	return unmarshalAs(data, func(read *struct {
 		Results []Output
@@ -167,7 +167,7 @@ func (f *Face) UnmarshalJSON(data []byte) error {
 		Rolled                      *Value
 		Dropped, Rerolled, Exploded bool
 	}) error {
-		*f = Face{read.Value, *cmp.Or(read.Rolled, &read.Value), read.Dropped, read.Rerolled, read.Exploded}
+		*f = Face{Value: read.Value, Rolled: *cmp.Or(read.Rolled, &read.Value), Dropped: read.Dropped, Rerolled: read.Rerolled, Exploded: read.Exploded}
 		return nil
 	})
 }

@@ -11,17 +11,18 @@ import (
 // A Kind is a kind of [Value].
 type Kind uint8
 
-// The kinds of value. A pool always reaches the host as its total, or as [Faces].
+// The kinds of value. A result is never a pool: it is the total of one.
 const (
 	KindNumber  = Kind(val.KindNumber)
 	KindBool    = Kind(val.KindBool)
 	KindText    = Kind(val.KindText)
 	KindTuple   = Kind(val.KindTuple)
 	KindFormula = Kind(val.KindFormula)
+	KindPool    = Kind(val.KindPool)
 )
 
-// A Value is an exact number, a boolean, a text, a tuple or a formula. It is
-// immutable, and its zero is the number 0. Compare values with [Value.Equal], not ==.
+// A Value is an exact number, a boolean, a text, a tuple, a formula or a pool. It
+// is immutable, and its zero is the number 0. Compare values with [Value.Equal], not ==.
 type Value struct {
 	_ [0]func() // so that == does not compile
 	v val.Value
@@ -45,7 +46,7 @@ func Bool(b bool) Value { return Value{v: val.Bool(b)} }
 func Text(s string) Value { return Value{v: val.Text(s)} }
 
 // Tuple returns a tuple whose members have no names.
-func Tuple(members ...Value) Value { return Value{v: val.Tuple(nil, unwrap(members))} }
+func Tuple(members ...Value) Value { return Value{v: val.Tuple(nil, asMembers(members))} }
 
 // NamedTuple returns a tuple with a name for each member. It is an error if the
 // counts differ or a name repeats.
@@ -53,13 +54,37 @@ func NamedTuple(names []string, members ...Value) (Value, error) {
 	if len(names) != len(members) || len(slices.Compact(slices.Sorted(slices.Values(names)))) != len(names) {
 		return Value{}, errors.New("a named tuple needs a different name for each member")
 	}
-	return Value{v: val.Tuple(append([]string(nil), names...), unwrap(members))}, nil
+	return Value{v: val.Tuple(append([]string(nil), names...), asMembers(members))}, nil
+}
+
+// Pool returns dice that show these faces, such as a deck. It is a pool to a script that
+// gets it as an input, an argument, a constant or a function's result. No member or face
+// can be a pool, so there it becomes the tuple of its faces, which members(t) opens again.
+func Pool(faces ...Value) Value { return Value{v: NewFaces(faces...).pool} }
+
+// asMember returns v as a tuple or a pool can hold it.
+func (v Value) asMember() val.Value {
+	if v.Kind() == KindPool {
+		return val.Faces(v.v)
+	}
+	return v.v
+}
+
+func asMembers(values []Value) []val.Value {
+	members := make([]val.Value, len(values))
+	for i, v := range values {
+		members[i] = v.asMember()
+	}
+	return members
 }
 
 func unwrap(values []Value) []val.Value {
-	inner := make([]val.Value, len(values))
-	for i, v := range values {
-		inner[i] = v.v
+	return appendInner(make([]val.Value, 0, len(values)), values)
+}
+
+func appendInner(inner []val.Value, values []Value) []val.Value {
+	for _, v := range values {
+		inner = append(inner, v.v)
 	}
 	return inner
 }
@@ -126,6 +151,22 @@ func (v Value) Names() []string {
 func (v Value) Member(name string) (member Value, ok bool) {
 	member.v, ok = v.v.Member(name)
 	return member, ok
+}
+
+// Input implements [Inputs], so that a named tuple can be the inputs of a run.
+func (v Value) Input(name string) (Value, bool) {
+	if v.Kind() != KindTuple {
+		return Value{}, false
+	}
+	return v.Member(name)
+}
+
+// Faces returns the dice of v if it is a pool.
+func (v Value) Faces() (faces Faces, ok bool) {
+	if v.Kind() != KindPool {
+		return Faces{}, false
+	}
+	return Faces{v.v}, true
 }
 
 // Equal reports whether v and w are the same value. It tells true from 1.

@@ -8,7 +8,7 @@ import (
 	"github.com/dice/dice/eval"
 )
 
-// The constants and constructors of the types in types.go.
+// The constants and constructors of the types in types*.go.
 
 //go:generate go test -run TestAliasesAreDocumented -write-types
 
@@ -45,6 +45,7 @@ const (
 	KindText    = eval.KindText
 	KindTuple   = eval.KindTuple
 	KindFormula = eval.KindFormula
+	KindPool    = eval.KindPool
 )
 
 // Int returns the number n.
@@ -67,6 +68,16 @@ func Tuple(members ...Value) Value { return eval.Tuple(members...) }
 func NamedTuple(names []string, members ...Value) (Value, error) {
 	return eval.NamedTuple(names, members...)
 }
+
+// Pool returns dice that show these faces, such as a deck. It is a pool to a script that
+// gets it as an input, an argument, a constant or a function's result. No member or face
+// can be a pool, so there it becomes the tuple of its faces, which members(t) opens again.
+func Pool(faces ...Value) Value { return eval.Pool(faces...) }
+
+// ValueOf turns Go data into a value: a struct or a map into a named tuple, a slice into a
+// tuple, and a [Formula] into a formula. [eval.ValueOf] has the rules, and the method
+// Decode is the reverse.
+func ValueOf(data any) (Value, error) { return eval.ValueOf(data) }
 
 // The values of [Dialect].
 const (

@@ -1,8 +1,13 @@
 package runtime
 
+import (
+	"encoding/json"
+	"fmt"
+)
+
 // A Formula is a program kept in a game's data, such as "damage": "2d6 + str". It
 // unmarshals from JSON or any other text format, and a fault in it is an error at
-// load time. Every name that it does not define is an input.
+// load time. A number in JSON is a formula too. Every name that it does not define is an input.
 //
 // Unmarshalling knows the plain language and the default limits. For a formula that
 // calls a file of rules, or that comes from a stranger, unmarshal its text and pass
@@ -42,4 +47,29 @@ func (f *Formula) UnmarshalText(text []byte) error {
 		*f = parsed
 	}
 	return err
+}
+
+// UnmarshalJSON reads a string, as UnmarshalText does, or a number.
+func (f *Formula) UnmarshalJSON(data []byte) error {
+	var v Value
+	if err := json.Unmarshal(data, &v); err != nil || string(data) == "null" {
+		return err
+	}
+	return f.UnmarshalValue(v)
+}
+
+// MarshalValue returns f.Value(), for [ValueOf].
+func (f Formula) MarshalValue() (Value, error) { return f.Value(), nil }
+
+// UnmarshalValue sets f to a formula that was a value, with the meaning and limits that it
+// was made with. It also takes a number, or a text to compile. On an error it leaves f as it was.
+func (f *Formula) UnmarshalValue(v Value) error {
+	if program, ok := v.Program(); ok {
+		f.program = program
+		return nil
+	}
+	if v.Kind() != KindNumber && v.Kind() != KindText {
+		return fmt.Errorf("a formula must be a text or a number, not %s", v)
+	}
+	return f.UnmarshalText([]byte(v.String()))
 }

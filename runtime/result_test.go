@@ -88,13 +88,14 @@ func TestTrace(t *testing.T) {
 	face := func(n int) runtime.Face { return runtime.Face{Value: runtime.Int(n), Rolled: runtime.Int(n)} }
 	rerolled, exploded, dropped, raised := face(1), face(6), face(2), face(1)
 	rerolled.Rerolled, exploded.Exploded, dropped.Dropped, raised.Value = true, true, true, runtime.Int(3)
+	rerolled.Lowest, exploded.Highest, raised.Lowest = true, true, true
 
 	program := must(plainEnv().CompileFile("spell.dice", "show \"burn\": 2d6r1!dl1[fire]\nd4min3"))
 	result := scripted(t, program, nil, 1, 6, 2, 4, 1)
 	same(t, "the outputs", result.Outputs, []runtime.Output{{Label: "burn", Value: runtime.Int(10)}, {Label: "d4min3", Value: runtime.Int(3)}})
 	same(t, "the trace", result.Trace, []runtime.Term{
-		{Text: "2d6r1!dl1", Label: "fire", File: "spell.dice", Start: 13, End: 22, Faces: []runtime.Face{rerolled, exploded, dropped, face(4)}},
-		{Text: "d4min3", File: "spell.dice", Start: 29, End: 35, Output: 1, Faces: []runtime.Face{raised}},
+		{Text: "2d6r1!dl1", Label: "fire", File: "spell.dice", Start: 13, End: 22, Sides: runtime.Int(6), Total: runtime.Int(10), Faces: []runtime.Face{rerolled, exploded, dropped, face(4)}},
+		{Text: "d4min3", File: "spell.dice", Start: 29, End: 35, Output: 1, Sides: runtime.Int(4), Total: runtime.Int(3), Faces: []runtime.Face{raised}},
 	})
 	same(t, "the line", result.String(), "burn = 10; d4min3 = 3 (2d6r1!dl1[fire] [1r, 6!, ~2~, 4], d4min3 [1→3])")
 	same(t, "the JSON", string(must(json.Marshal(result))), `{"results":[`+

@@ -115,6 +115,12 @@ func (c *checker) callHost(s site, host *Host) ir.Expr {
 		return dice
 	case host.Event:
 		return c.apply(at, host.Fn, append([]ir.Expr{c.poolArg(s, 0)}, c.values(s.args[1:])...)...)
+	case host.Fn.Pools > 0:
+		args := make([]ir.Expr, len(s.args))
+		for i := range args {
+			args[i] = c.arg(s, i)
+		}
+		return c.apply(at, host.Fn, args...)
 	}
 	return c.apply(at, host.Fn, c.values(s.args)...)
 }

@@ -48,11 +48,14 @@ func (d *demand) shapeOf(x ir.Expr) shape {
 		return d.shapes[x.Var]
 	case *ir.Label:
 		return d.shapeOf(x.X)
-	case *ir.Call, *ir.Block, *ir.Roll:
+	case *ir.Call, *ir.Block, *ir.Roll, *ir.Input, *ir.Arg:
 		return anyShape
 	case *ir.Const:
 		pool = x.Value.Kind() == val.KindPool
 	case *ir.Apply:
+		if x.Fn.Host && !x.Fn.Event {
+			return anyShape
+		}
 		pool = x.Fn.GivesPool
 	case *ir.Dice:
 		pool = x.Hits == nil
@@ -60,7 +63,7 @@ func (d *demand) shapeOf(x ir.Expr) shape {
 		pool = x.Hits == nil
 	case *ir.Filter, *ir.Map, *ir.Draw:
 		pool = true
-	case *ir.Input, *ir.Arg, *ir.Total, *ir.Fold, *ir.Logic, *ir.Figure, *ir.Formula:
+	case *ir.Total, *ir.Fold, *ir.Logic, *ir.Figure, *ir.Formula:
 	default:
 		panic(unknownNode(x))
 	}

@@ -18,6 +18,7 @@ type quotation struct {
 
 func (c *checker) formula(s site) ir.Expr {
 	q := &quotation{start: s.args[0].Extent().Start, depth: c.scope.depth, face: c.face}
+	q.Limits = c.Limits
 	c.quotations = append(c.quotations, q)
 	x := c.expr(s.args[0])
 	c.quotations = c.quotations[:len(c.quotations)-1]
@@ -60,16 +61,20 @@ func (w *World) Formula(file *ast.File, opts Options) *val.Code {
 		if err != nil {
 			return nil, err
 		}
-		main := program.Main
-		main.Body, main.Result = returning(main.Body, true), new(ir.Var)
-		main.Body = append(main.Body, &ir.Return{At: main.At, X: &ir.Apply{At: main.At, Fn: rule.Fail("this formula does not end in a result")}})
-		return main, nil
+		return Returning(program.Main, "formula"), nil
 	})
 }
 
 // defines reports whether the layers or the files give any name a meaning.
 func (w *World) defines() bool {
 	return len(w.Files) > 0 || slices.ContainsFunc(w.Layers, func(l Layer) bool { return len(l.Presets)+len(l.Stmts) > 0 })
+}
+
+// Returning changes the top level of a program or a formula to return its last result.
+func Returning(main *ir.Func, what string) *ir.Func {
+	main.Body, main.Result = returning(main.Body, true), new(ir.Var)
+	main.Body = append(main.Body, &ir.Return{At: main.At, X: &ir.Apply{At: main.At, Fn: rule.Fail("this " + what + " does not end in a result")}})
+	return main
 }
 
 // returning makes a top level return its last result, and only evaluate the others.

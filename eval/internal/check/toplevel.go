@@ -108,7 +108,6 @@ func (c *checker) input(s *ast.Input) ir.Stmt {
 		c.defaults[input.Name] = known.Value
 	}
 	b := c.declare(s.Name, "input", false)
-	b.shape = plainShape
 	return &ir.Assign{At: input.At, Var: b.v, X: input}
 }
 
@@ -118,7 +117,7 @@ func (c *checker) declareInput(s *scope, name string) *binding {
 		if s.vars == nil {
 			s.vars = map[string]*binding{}
 		}
-		s.vars[name] = &binding{v: &ir.Var{Name: name}, kind: "input", shape: plainShape}
+		s.vars[name] = &binding{v: &ir.Var{Name: name}, kind: "input"}
 		c.inputs = append(c.inputs, s.vars[name])
 	}
 	return s.vars[name]

@@ -32,6 +32,8 @@ type Recipe struct {
 	Wording
 	// Compiled is where the roller keeps what it makes of the program.
 	Compiled atomic.Value
+	// Program is what the host compiled, if the formula is the host's.
+	Program any
 
 	build    func() (*Func, error)
 	captures func() []*rule.Func
@@ -39,8 +41,9 @@ type Recipe struct {
 
 // A Wording says what the names in a formula's source stand for.
 type Wording struct {
-	Holes []Hole // in order
-	Calls bool   // it may name a def or something of the host's
+	Holes  []Hole       // in order
+	Calls  bool         // it may name a def or something of the host's
+	Limits *rule.Limits // that it was checked under
 }
 
 // A Hole is a variable in the source of a formula.
@@ -126,12 +129,13 @@ func totalReturns(body []Stmt) []Stmt {
 	})
 }
 
-// RefuseEffects returns an error if n can reach an effectful function, and so has no odds.
+// RefuseEffects returns an error if n can reach an effectful function with no stand-in, and so
+// has no odds.
 func RefuseEffects(n Node) (err error) {
 	Reach(n, func(n Node) {
-		if apply, ok := n.(*Apply); ok && apply.Fn.Effectful && err == nil {
+		if apply, ok := n.(*Apply); ok && apply.Fn.Effectful && apply.Fn.StandIn == nil && err == nil {
 			message := "odds cannot call " + apply.Fn.Name + ", which has effects"
-			err = apply.Error(&rule.Fault{Kind: ast.ErrInexact, Message: message, Hint: "keep the call out of the rules whose odds are wanted"})
+			err = apply.Error(&rule.Fault{Kind: ast.ErrInexact, Message: message, Hint: "keep the call out of the rules whose odds are wanted, or have the host give it a stand-in"})
 		}
 	})
 	return err

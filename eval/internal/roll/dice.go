@@ -62,6 +62,9 @@ func (c *compiler) dice(d *ir.Dice, form form) expr {
 	} else if d.Sides == nil {
 		t.layout, _ = newLayout(c.aheadMeter(), t.setting) // if that is too much work, each run does it
 		c.Bytes += c.meter.Bytes
+		if l := t.layout; l != nil {
+			l.low, l.high, l.numeric = t.listedEnds(t.setting)
+		}
 	} else if sides, small := t.setting.Sides.Int64(); small && t.setting.Count > 0 {
 		t.plan = random.NewPlan(random.Chunk(t.setting.Count, uint64(sides)), uint64(sides))
 	}
@@ -138,7 +141,63 @@ func (th *throw) all() val.Value {
 			}
 		}
 	}
-	return th.tail.finish(m, th.s, first, faces)
+	if !m.tracing || th.Repeat {
+		return th.tail.finish(m, th.s, first, faces)
+	}
+	th.markEnds(m.pending[faces:])
+	v := th.tail.finish(m, th.s, first, faces)
+	m.Terms[len(m.Terms)-1].Sides = th.s.Sides
+	return v
+}
+
+// markEnds marks the faces that showed the die's lowest and highest sides.
+func (th *throw) markEnds(faces []Face) {
+	low, high, ok := th.ends()
+	for i := 0; ok && i < len(faces); i++ {
+		_, rolled := th.m.Unpack(faces[i])
+		if val.Same(rolled, low) {
+			faces[i].Marks |= Lowest
+		}
+		if val.Same(rolled, high) {
+			faces[i].Marks |= Highest
+		}
+	}
+}
+
+// ends returns the lowest and highest sides that can come up, if all are known numbers.
+func (th *throw) ends() (low, high val.Value, ok bool) {
+	if th.Sides != nil {
+		return val.Int(1 + th.Shift), val.Plus(th.s.Sides, val.Int(th.Shift)), true
+	}
+	if th.layout == nil {
+		return th.listedEnds(th.s)
+	}
+	return th.layout.low, th.layout.high, th.layout.numeric
+}
+
+func (t *diceTerm) listedEnds(s *ir.Setting) (low, high val.Value, ok bool) {
+	for i, span := range s.Spans {
+		first, last := span.First, span.First
+		known, constant := t.Faces[i].X.(*ir.Const)
+		switch {
+		case span.N.IsZero() || span.Count.IsZero():
+			continue
+		case t.Faces[i].High != nil:
+			last = val.Plus(first, val.Minus(span.Count, val.Int(1)))
+		case constant && known.Value.Kind() == val.KindNumber:
+			first, last = known.Value, known.Value
+		default:
+			return low, high, false
+		}
+		if !ok || val.Order(first, low) < 0 {
+			low = first
+		}
+		if !ok || val.Order(last, high) > 0 {
+			high = last
+		}
+		ok = true
+	}
+	return low, high, ok
 }
 
 // nextPlan plans, and pays for, the next of the plain dice that are left.

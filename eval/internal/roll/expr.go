@@ -106,13 +106,16 @@ func (c *compiler) input(e *ir.Input) expr {
 		} else {
 			v, given = m.input(e)
 		}
-		if given {
-			return v
+		if !given {
+			if fallback == nil {
+				m.fail(e, e.Missing())
+			}
+			v = fallback(m)
 		}
-		if fallback == nil {
-			m.fail(e, e.Missing())
+		if m.tracing {
+			m.recordInput(e, v)
 		}
-		return fallback(m)
+		return v
 	}
 }
 
@@ -167,8 +170,14 @@ func (c *compiler) apply(e *ir.Apply) expr {
 	}
 	args := c.exprs(e.Args)
 	return func(m *Machine) val.Value {
-		base := m.pushAll(args)
-		v, err := e.Fn.Call(&m.Meter, m.stack[base:])
+		if m.tracing && e.Fn.GivesPool {
+			return m.applyFollowing(e, args)
+		}
+		base, fn := m.pushAll(args), e.Fn
+		if m.ForOdds && fn.StandIn != nil {
+			fn = fn.StandIn
+		}
+		v, err := fn.Call(&m.Meter, m.stack[base:])
 		if err != nil {
 			m.fail(e, err)
 		}

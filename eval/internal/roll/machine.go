@@ -27,7 +27,7 @@ type Machine struct {
 	Figures Figures
 	// LabelParts asks for labels as ir.LabelParts wants them, not only their text.
 	LabelParts bool
-	// ForOdds refuses a formula that has effects.
+	// ForOdds calls stand-ins, and refuses a formula that has effects without one.
 	ForOdds bool
 
 	Running bool // or waiting for the host, in the middle of a run
@@ -123,6 +123,9 @@ func (m *Machine) Run(ctx context.Context, code *Code, trace bool) (err error) {
 	m.push(code.main.size)
 	m.step(code.main, code.main.cost)
 	code.main.run(m)
+	if trace {
+		m.markLeftOut()
+	}
 	if finished = true; m.Steps() > scratchBytes/valueBytes {
 		m.dropScratch()
 	}

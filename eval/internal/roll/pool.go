@@ -19,7 +19,11 @@ func (c *compiler) filter(e *ir.Filter) expr {
 				kept = append(kept, run)
 			}
 		}
-		return m.sortedPool(e, kept)
+		filtered := m.sortedPool(e, kept)
+		if m.tracing {
+			m.derive(filtered, m.pools[pool])
+		}
+		return filtered
 	}
 }
 
@@ -72,13 +76,18 @@ func (c *compiler) draw(e *ir.Draw) expr {
 			m.step(e, 1)
 			rank, _ := m.side(e, val.Int(int64(pool.Size()-drawn))).Int64()
 			face := runs[left.take(uint64(rank))].Face
-			m.dice = append(m.dice, die{value: face})
+			m.dice = append(m.dice, die{face, int32(len(m.pending)), 1})
 			m.record(e, face, face, 0)
 		}
+		offset := len(m.Faces) - faces
 		if m.tracing {
 			m.finish(&e.At, &noLabel, faces)
 		}
 		pool = m.pool(e, m.dice[first:])
+		if m.tracing {
+			m.setTotal(pool)
+			m.originate(pool, m.dice[first:], offset)
+		}
 		m.dice = m.dice[:first]
 		return pool
 	}

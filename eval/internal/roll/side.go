@@ -50,6 +50,9 @@ func (m *Machine) side(at ir.Node, sides val.Value) val.Value {
 type layout struct {
 	weights []val.Value // of one side of each span
 	ends    []val.Value // where each span ends
+
+	low, high val.Value // of the sides, in a layout that is known in advance
+	numeric   bool      // without which there are none
 }
 
 func newLayout(m *rule.Meter, s *ir.Setting) (*layout, error) {

@@ -105,7 +105,10 @@ func (c *compiler) addTo(s *Sum, e ir.Expr, factor int64) bool {
 	case *ir.Label:
 		return c.addTo(s, e.X, factor)
 	case *ir.Total:
-		return c.addDice(s, e.X, factor)
+		if d, ok := e.X.(*ir.Dice); ok {
+			return c.addDice(s, d, factor)
+		}
+		return c.addTo(s, e.X, factor)
 	case *ir.Fold:
 		if len(e.Steps) == 1 && e.Steps[0].Op == rule.Mul {
 			return c.addMultiple(s, e.First, e.Steps[0].X, factor) || c.addMultiple(s, e.Steps[0].X, e.First, factor)
@@ -127,9 +130,8 @@ func (c *compiler) addMultiple(s *Sum, multiple, e ir.Expr, factor int64) bool {
 	return small && ok && factor != 0 && c.addTo(s, e, factor)
 }
 
-func (c *compiler) addDice(s *Sum, e ir.Expr, factor int64) bool {
-	d, ok := e.(*ir.Dice)
-	if !ok || !plain(d) || d.Clamps != nil || d.Hits != nil {
+func (c *compiler) addDice(s *Sum, d *ir.Dice, factor int64) bool {
+	if !plain(d) || d.Clamps != nil || d.Hits != nil {
 		return false
 	}
 	setting := c.settled(d)

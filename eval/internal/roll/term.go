@@ -17,7 +17,7 @@ const (
 )
 
 // A die is a finished die of a term in progress, with the pending faces that
-// made it.
+// made it. In a group that is not traced, they are instead the faces of the terms inside.
 type die struct {
 	value        val.Value
 	first, faces int32
@@ -110,15 +110,26 @@ func (t *tail) finish(m *Machine, s *ir.Setting, first, faces int) val.Value {
 		}
 		kept = kept[low:high]
 	}
+	v := t.value(m, kept)
 	if m.tracing {
+		offset := 0
 		if t.traced {
+			offset = len(m.Faces) - faces
 			m.finish(t.at, &t.Label, faces)
+			m.setTotal(v)
 		}
+		m.originate(v, kept, offset)
 		m.pending = m.pending[:faces]
 	}
-	v := t.value(m, kept)
 	m.dice = m.dice[:first]
 	return v
+}
+
+// madeOf gives the last die the faces of the trace from first on, and returns where they end.
+func (m *Machine) madeOf(first int) (end int) {
+	last := &m.dice[len(m.dice)-1]
+	last.first, last.faces = int32(first), int32(len(m.Faces)-first)
+	return len(m.Faces)
 }
 
 func (m *Machine) drop(dice []die) {
@@ -234,9 +245,13 @@ func (c *compiler) group(g *ir.Group, form form) expr {
 		m.check(g, g.Settle(&m.Meter, m.stack[base:], s))
 		m.stack = m.stack[:base]
 		first, faces := len(m.dice), len(m.pending)
+		inner := len(m.Faces)
 		add := func(face val.Value) {
 			m.dice = append(m.dice, die{face, int32(len(m.pending)), 1})
 			m.record(g, face, face, 0)
+			if !tail.traced {
+				inner = m.madeOf(inner)
+			}
 		}
 		for i, span := range s.Spans {
 			if items[i] != nil {

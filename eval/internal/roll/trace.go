@@ -1,7 +1,10 @@
 package roll
 
 import (
+	"slices"
+
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
 )
 
@@ -10,7 +13,10 @@ import (
 type Trace struct {
 	Terms []Term
 	Faces []Face // of each term in turn
+	Given []Given
 
+	origins
+	adder      rule.Meter // of totals
 	wide       []wideFace
 	pending    []Face // of the terms in progress, since a face may hold another term
 	traceBytes int64
@@ -18,10 +24,17 @@ type Trace struct {
 
 // A Term is one evaluation of a dice term.
 type Term struct {
-	At    *ir.At
-	Label *string
-	Shown int32 // results before it
-	Faces int32 // how many
+	At           *ir.At
+	Label        *string
+	Shown        int32 // results before it
+	Faces        int32 // how many
+	Sides, Total val.Value
+}
+
+// A Given is an input as it was read.
+type Given struct {
+	Name  string
+	Value val.Value
 }
 
 // A Face is one roll of a die. Nearly all count for the small number that they show.
@@ -57,6 +70,9 @@ const (
 	Dropped Marks = 1 << iota
 	Rerolled
 	Exploded
+	Highest
+	Lowest
+	LeftOut
 )
 
 // The memory of a term and of a face, here and in the host's copy. A face that is not
@@ -69,6 +85,10 @@ const (
 
 func (t *Trace) resetTrace() {
 	t.Terms, t.Faces, t.wide, t.pending, t.traceBytes = t.Terms[:0], t.Faces[:0], t.wide[:0], t.pending[:0], 0
+	t.Given = t.Given[:0]
+	if t.tracked > 0 {
+		t.origins = origins{}
+	}
 }
 
 // DropTrace lets go of a trace that is too large to keep as scratch space.
@@ -110,13 +130,44 @@ var noLabel string
 
 // finish ends the term in progress, whose faces start at first.
 func (m *Machine) finish(at *ir.At, label *string, first int) {
-	m.Terms = append(m.Terms, Term{at, label, int32(len(m.Shown)), int32(len(m.pending) - first)})
+	m.Terms = append(m.Terms, Term{At: at, Label: label, Shown: int32(len(m.Shown)), Faces: int32(len(m.pending) - first)})
 	if first == 0 && len(m.Faces) == 0 { // the first term of a run needs no copy
 		m.Faces, m.pending = m.pending, m.Faces
 	} else {
 		m.Faces, m.pending = append(m.Faces, m.pending[first:]...), m.pending[:first]
 	}
 	m.countTrace(at, termBytes+2*int64(at.Span.End-at.Span.Start+len(*label)))
+}
+
+// setTotal records what the last term gave. A pool that the script does not add up may have no
+// total, or a costly one. So that has a small allowance of its own, and may leave the pool as it is.
+func (m *Machine) setTotal(v val.Value) {
+	if v.Kind() == val.KindPool {
+		const stepsPerFace = 64
+		m.adder.Trial = true
+		m.adder.Start(m.Ctx, m.Limits)
+		m.adder.Cap(stepsPerFace * int64(1+v.Size()))
+		if total, err := rule.Total(&m.adder, v); err == nil {
+			v = total
+		}
+	}
+	m.Terms[len(m.Terms)-1].Total = v
+}
+
+// recordInput notes an input, unless it had this value when it was last read.
+func (m *Machine) recordInput(e *ir.Input, v val.Value) {
+	const lookBack, givenBytes = 64, 64
+	for _, earlier := range slices.Backward(m.Given[max(len(m.Given)-lookBack, 0):]) {
+		if earlier.Name != e.Name {
+			continue
+		}
+		if val.Same(earlier.Value, v) {
+			return
+		}
+		break
+	}
+	m.Given = append(m.Given, Given{e.Name, v})
+	m.countTrace(e, givenBytes)
 }
 
 // countTrace holds the trace to the memory limit apart from the values, so
@@ -153,6 +204,7 @@ func (c *compiler) label(e *ir.Label) expr {
 				m.record(e, v, v, 0)
 			}
 			m.finish(&e.At, &e.Label, start)
+			m.setTotal(v)
 		}
 		return v
 	}

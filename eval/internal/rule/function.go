@@ -20,8 +20,10 @@ type Func struct {
 	// argument itself whenever that is a pool.
 	GivesPool, Identity bool
 	// Host is set for a host's function, which is never called ahead of time, and
-	// Effectful if it cannot be used in odds.
-	Host, Effectful bool
+	// Event if that gives only booleans. Odds cannot call one that is Effectful, but
+	// call its StandIn if it has one.
+	Host, Event, Effectful bool
+	StandIn                *Func
 	// Form tells which of the families below it belongs to, and Names has the
 	// members that it makes or reads.
 	Form  Form
@@ -42,6 +44,7 @@ const (
 	FormClose
 	FormCaptured
 	FormIs // IsFormula and HasMember
+	FormStandIn
 )
 
 // numeric makes a function of one number, which is named what in a message.

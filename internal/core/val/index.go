@@ -67,13 +67,14 @@ func (x *Index) slot(row []Value, hash uint32) *int32 {
 	mask := uint32(len(x.slots) - 1)
 	for at := hash & mask; ; at = (at + 1) & mask {
 		i := x.slots[at]
-		if i == 0 || x.hashes[i-1] == hash && sameRow(x.Row(int(i)-1), row) {
+		if i == 0 || x.hashes[i-1] == hash && SameRow(x.Row(int(i)-1), row) {
 			return &x.slots[at]
 		}
 	}
 }
 
-func sameRow(a, b []Value) bool {
+// SameRow reports whether two rows have the same values.
+func SameRow(a, b []Value) bool {
 	if len(a) != len(b) {
 		return false
 	}

@@ -117,14 +117,12 @@ func (f *Facts) derive(x ir.Expr) (_ Fact, safe bool) {
 
 func (f *Facts) apply(x *ir.Apply) (_ Fact, safe bool) {
 	switch {
-	case x.Fn.Host && x.Fn.Pools > 0: // an event
+	case x.Fn.Event:
 		return boolean, false
 	case x.Fn.Host && !f.varied[x.Fn]:
 		return number(interval.Every), false
-	case x.Fn.Form == rule.FormCaptured:
-		return Any, false
 	case x.Fn.Host:
-		return Any.without(Pool), false
+		return Any, false
 	}
 	args := make([]Fact, len(x.Args))
 	for i, arg := range x.Args {

@@ -69,7 +69,7 @@ func (f *Facts) Fork() *Facts {
 
 // Expects reports whether the facts allow for v as a result of a host's function.
 func (f *Facts) Expects(fn *rule.Func, v val.Value) bool {
-	return f.varied[fn] || fn.Pools > 0 || v.Kind() == val.KindNumber
+	return f.varied[fn] || fn.Event || v.Kind() == val.KindNumber
 }
 
 // A pass goes once through the program, operands first.

@@ -38,6 +38,9 @@ func (n *normaliser) copyOf(main *ir.Func, rename func(*ir.Var) *ir.Var, input f
 		case *ir.Call:
 			x.Func = copies[x.Func]
 			return x
+		case *ir.Apply:
+			x.Fn = cmp.Or(x.Fn.StandIn, x.Fn)
+			return x
 		case *ir.Formula:
 			return n.closure(x, rename)
 		case *ir.Roll:
@@ -50,6 +53,9 @@ func (n *normaliser) copyOf(main *ir.Func, rename func(*ir.Var) *ir.Var, input f
 		if _, ok := s.(*ir.Export); ok {
 			return body
 		}
+		if assign, ok := s.(*ir.Assign); ok && assign.Var == nil && isStandIn(assign.X) {
+			return unheard(body, assign.X)
+		}
 		return append(body, s)
 	})
 	for _, fn := range funcs {
@@ -58,6 +64,24 @@ func (n *normaliser) copyOf(main *ir.Func, rename func(*ir.Var) *ir.Var, input f
 	main = copies[main]
 	main.Body = slices.Concat(unsetEarly(main), main.Body)
 	return main
+}
+
+func isStandIn(x ir.Expr) bool {
+	apply, ok := x.(*ir.Apply)
+	return ok && apply.Fn.Form == rule.FormStandIn
+}
+
+// unheard appends what is left of a stand-in whose result is not used: its arguments, which
+// might fail. Calling it, or wording a text for it, would keep in every state whatever is logged.
+func unheard(body []ir.Stmt, x ir.Expr) []ir.Stmt {
+	apply, ok := x.(*ir.Apply)
+	if !ok || apply.Fn.Form != rule.FormStandIn && apply.Fn.Form != rule.FormText {
+		return append(body, &ir.Assign{At: x.Pos(), X: x})
+	}
+	for _, arg := range apply.Args {
+		body = unheard(body, arg)
+	}
+	return body
 }
 
 // closure spells out the making of a formula. What it holds is left for link.
