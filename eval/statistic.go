@@ -56,10 +56,11 @@ func (p *compiled) statistic(ctx context.Context, q question, inputs Inputs, arg
 		if supplied.err != nil {
 			return 0, p.ir.Main.Error(supplied.err)
 		}
-		known.value = value
-		if err != nil && (!errors.Is(err, ast.ErrInexact) || !errors.As(err, &known.refusal)) {
+		refusal, _ := errors.AsType[*ast.Error](err)
+		if err != nil && !errors.Is(err, ast.ErrInexact) {
 			return 0, err
 		}
+		known = statistic{value, refusal}
 		p.statistics[q].add(args, supplied, known, nodeBytes)
 	}
 	if known.refusal != nil {

@@ -96,7 +96,7 @@ func TestWhatIsNoValueIsRefused(t *testing.T) {
 			t.Errorf("the JSON %.40s was accepted", text)
 		}
 	}
-	for _, text := range []string{``, `d6`, `orc`, `1/0`, `1 + 1`, `1/2/3`, `-"a"`, `not 1`, `"{d4}"`, `1; 2`, `{d4}`, `(1, d6)`, `let a = 1`, `(1`} {
+	for _, text := range []string{``, `d6`, `orc`, `1/0`, `1 + 1`, `1/2/3`, `-"a"`, `not 1`, `"{1}"`, `1; 2`, `{d4}`, `(1, d6)`, `let a = 1`, `(1`} {
 		if v.UnmarshalText([]byte(text)) == nil {
 			t.Errorf("the text %s was accepted", text)
 		}
