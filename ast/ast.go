@@ -98,6 +98,13 @@ type Member struct {
 	Name *Name
 }
 
+// An Index is X[Key]. X is a [Name], a [Face], a [Member], a [Call], a [Tuple] or
+// another Index: after anything else, brackets hold a label.
+type Index struct {
+	Span
+	X, Key Expr
+}
+
 // A Call is Name(Args) or Qualifier.Name(Args). An argument may be a [Bound] or a [Range].
 type Call struct {
 	Span
@@ -116,7 +123,7 @@ type Unary struct {
 // A Chain is First followed by one or more operators of the same precedence,
 // applied from the left. A comparison, in, has and ^ have exactly one link.
 //
-// The right side of [In] is a [Range] or a [Group]. That of [Has] is a name, a
+// The right side of [In] may be a [Range]. That of [Has] is a name, a member, a
 // call, a literal, not and one of these, or a [Paren] that joins them with and
 // and or.
 type Chain struct {
@@ -190,6 +197,7 @@ func (*Face) expr()     {}
 func (*Paren) expr()    {}
 func (*Tuple) expr()    {}
 func (*Member) expr()   {}
+func (*Index) expr()    {}
 func (*Call) expr()     {}
 func (*Unary) expr()    {}
 func (*Chain) expr()    {}

@@ -75,11 +75,12 @@ func (p *printer) stmt(s Stmt) {
 		p.pattern(s.Pattern)
 		p.rightSide(s.Pattern, " =", s.X, indent)
 	case *Assign:
-		p.write(s.Name.Name, " ")
+		p.expr(s.target())
+		p.write(" ")
 		if s.Op != Eq {
 			p.write(s.Op.String())
 		}
-		p.rightSide(s.Name, "=", s.X, indent)
+		p.rightSide(s.target(), "=", s.X, indent)
 	case *Def:
 		p.def(s)
 	case *While:

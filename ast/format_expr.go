@@ -35,6 +35,9 @@ func (p *printer) expr(x Expr) {
 	case *Member:
 		p.operand(x.X, bindingOf(x.X) == bindsOperand)
 		p.write(".", x.Name.Name)
+	case *Index:
+		p.operand(x.X, bindingOf(x.X) == bindsOperand)
+		p.list(Span{x.X.Extent().End, x.End}, "[", []Item{{X: x.Key}}, "]")
 	case *Call:
 		if x.Qualifier != nil {
 			p.write(x.Qualifier.Name, ".")

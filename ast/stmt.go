@@ -29,6 +29,17 @@ type Assign struct {
 	Op   Op
 	At   Span // the operator
 	X    Expr
+	// Part is nil, or else the [Member] or [Index] that stands in the place of Name and
+	// starts with it, as in party[i].hp += 1.
+	Part Expr
+}
+
+// target returns all that stands before the operator.
+func (a *Assign) target() Expr {
+	if a.Part != nil {
+		return a.Part
+	}
+	return a.Name
 }
 
 // A Def is def Name(Params) = Body, or has a [Block] as its Body.

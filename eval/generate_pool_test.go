@@ -6,12 +6,13 @@ import (
 )
 
 // These programs have the shapes that the normal form rearranges and that demands lump:
-// handfuls that feed one another, scores that are gathered, and decks that are dealt from.
-// Many only nearly have them.
+// handfuls that feed one another, scores that are gathered, decks that are dealt from, and
+// tuples whose members are assigned. Many only nearly have them.
 
 func TestRearrangedScriptsEqualTheEnumeration(t *testing.T) {
 	for name, kind := range map[string]func(*generator) string{
 		"handfuls": (*generator).handfuls, "scores": (*generator).scores, "decks": (*generator).decks, "walks": (*generator).walks,
+		"records": (*generator).records, "parties": (*generator).parties,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -89,5 +90,48 @@ func (g *generator) walks() string {
 			"s += match v { 1: 2, 6: 3, else: 0 }", "s = 2 * s + (v > 2)", "if v == 4 { break }\ns += 1", "s += 1; last += v > 3", "s += s + 1") + "\n}"
 	return g.ending(stmts, func() string {
 		return g.pick("s", "s + last", "s > 0 and highest(p) == 6", "s + count(p, 2)", "s * sum(p)", "s + sum(map(p, if face <= 2 { d2 } else { face > 5 }))")
+	})
+}
+
+// changes writes some statements, alone or under a condition or in a loop.
+func (g *generator) changes(change, condition func() string) (stmts string) {
+	for range 2 + g.random.IntN(2) {
+		stmts += "\n" + strings.NewReplacer("CHANGE", change(), "OTHER", change(), "COND", condition()).Replace(g.pick(
+			"CHANGE", "CHANGE", "if COND { CHANGE }", "if COND { CHANGE } else { OTHER }", "for i in 1..2 { CHANGE }", "for i in 1..2 { if COND { CHANGE } }"))
+	}
+	return stmts
+}
+
+func (g *generator) records() string {
+	const defs = "def hurt(h, n) { h.hp -= n; h }\n"
+	stmts := "let i = " + g.pick("1", "d2") + "\nvar hero = (hp: " + g.pick("3", "d3") + ", ac: 2, bag: (0, " + g.pick("1", "coin == 1") + "))\nvar old = hero"
+	stmts += g.changes(func() string {
+		return g.pick("hero.hp -= d2", "hero.ac += hero.hp", "hero.bag[i] += 1", `hero["hp"] = coin`, `hero[d{"hp", "ac"}] -= 1`, "hero[i] = hero.ac", "old = hero",
+			"hero = hurt(hero, d2)", "hero.bag = reverse(hero.bag)", "hero = (hp: hero.ac, ac: hero.hp, bag: hero.bag)", "hero = old", "hero.hp = max(hero.hp - d2, 0)",
+			"hero.bag[d2] = hero.hp", "old.ac = hero.hp / 2", "hero.bag += (1, i)")
+	}, func() string {
+		return g.pick("hero.hp > 0", "hero[i] >= 2", "1 in hero.bag", "hero == old", "hero.hp > hero.ac", "coin == 1")
+	})
+	if g.random.IntN(4) == 3 {
+		return defs + stmts + g.pick("\nhero", "\nold.bag")
+	}
+	return defs + g.ending(stmts, func() string {
+		return g.pick("hero.hp", "hero.hp > 0", "hero.ac + old.hp", "hero.bag[i] > 1", "size(hero)", "2 in hero", "hero[i] % 2", "sum(members(hero.bag))")
+	})
+}
+
+func (g *generator) parties() string {
+	stmts := "let i = " + g.pick("2", "d2") + "\nvar s = 0\nvar hp = " + g.pick("(2, 3, 1)", "(2, d2, 0)", "(1, 5/2, true)", "faces(pool(d2, 1, 3))", "if coin == 1 { (1, 2, 3) } else { (2, 2, 0, 4) }")
+	stmts += g.changes(func() string {
+		return g.pick("hp[d3] -= 1", "hp[i] -= d2", "hp[1] = hp[3]", "hp[i + 1] += hp[i]", "hp = reverse(hp)", "s += hp[i]", "for h in hp { s += h > 0 }", "hp[i] = 0",
+			"hp[s % 3 + 1] -= 2", "for k in 1..size(hp) { hp[k] -= 1 }", "hp[d2] = s", "s += 1; hp[s] += 1", "hp = hp * 2", "s = hp[2]; hp[2] = hp[1]")
+	}, func() string {
+		return g.pick("hp[i] > 0", "0 in hp", "hp[1] > hp[2]", "s in hp", "members(hp) has double", "coin == 1")
+	})
+	if g.random.IntN(4) == 3 {
+		return stmts + "\nhp"
+	}
+	return g.ending(stmts, func() string {
+		return g.pick("hp[1] > 0", "hp[d3] <= 0", "s", "count(members(hp), >0)", "s + size(hp)", "i in hp", "reverse(hp)[1] >= 1", "highest(members(hp))", "hp[2] + hp[3]")
 	})
 }

@@ -198,7 +198,8 @@ func (g *generator) pool(depth int) string {
 	return g.expand(depth-1, "highest($P, $K)", "lowest($P)", "keep($P, $T)", "drop($P, $T)", "unique($P)", "pool($P, $P)",
 		"pool($P, $N)", "without($P, $P)", "without($P, $K)", "map($P, face % 2)", "map($P, 4 - face + $R)",
 		"3@map($P, if face == 1 { d2 } else { face })", "map(sets($P), face.size * face.value)", "map(pairs($P, $P), face.a - face.b)",
-		"30@draw(2, {1..3: 2})", "3@draw(1, pool($P, 1))", "{sum($P), $N}kh1", "(if $C { $P } else { $P })", "4@2d{$R, 1}", "map($P, 6 / (face + 2))")
+		"30@draw(2, {1..3: 2})", "3@draw(1, pool($P, 1))", "{sum($P), $N}kh1", "(if $C { $P } else { $P })", "4@2d{$R, 1}", "map($P, 6 / (face + 2))",
+		"members(($N, $N))", "members(reverse($P))", "map(subsets($P, $T), size(face))", "map({(1..2, 0..$K)}, face[1] * face[2])")
 }
 
 func (g *generator) test() string {
@@ -233,7 +234,8 @@ func (g *generator) number(depth int) string {
 	return g.expand(depth-1, "($N + $N)", "($N - $N)", "($N * $N)", "($N / 2)", "($N % 3)", "(-$N)", "max($N, $N)", "min($N, $N)",
 		"abs($N)", "floor($N / 2)", "sum($P)", "size($P)", "count($P, $T)", "count($P, $T)", "nth(pool($P, 0), 1)", "nth($P, 2)",
 		"most_of_a_kind($P)", "longest_run($P)", "($C)", "(if $C { $N } else { $N })", "(match $N { $T: $N, else: $N })",
-		"{$N, $N}c>=2f1", "9@(2d3c(>=$N))", "(6 / ($N + 1))", "(a: $N, b: 1).a", "2@(d2x($R))", "highest(sets($P)).size", "$F", "$F")
+		"{$N, $N}c>=2f1", "9@(2d3c(>=$N))", "(6 / ($N + 1))", "(a: $N, b: 1).a", "2@(d2x($R))", "highest(sets($P)).size", "$F", "$F",
+		"($N, $N, 1)[$N % 3 + 1]", "reverse(pool($P, 0))[1]", "size(faces($P))", "4@d{(a: 1..2, b: 0..1)}.a")
 }
 
 // figure writes a chance, mean or variance of one die and the variables. Its replay
@@ -258,7 +260,7 @@ func (g *generator) condition(depth int) string {
 		return g.expand(0, "$N > $K", "$N == $K", "$N <= $N")
 	}
 	return g.expand(depth-1, "$N >= $N", "$N != $K", "$N < $K", "($C and $C)", "($C or $C)", "(not $C)", "$P has $E", "$N in 1..2",
-		"$N in {0, 3}", "faces($P) == (1, 2)")
+		"$N in {0, 3}", "faces($P) == (1, 2)", "$N in $P", "$N in ($N, 2)")
 }
 
 func (g *generator) declare(pool, mutable bool) string {

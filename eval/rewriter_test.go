@@ -135,7 +135,7 @@ func (r *rewriter) stmt(s ast.Stmt, at place) {
 		r.expr(s.X, place{before: at.before, diceless: at.diceless, written: s.Pattern.Tuple})
 		r.declare(s.Pattern.Names...)
 	case *ast.Assign:
-		r.expr(s.X, place{before: at.before, diceless: at.diceless, total: s.Op != ast.Eq})
+		r.expr(s.X, place{before: at.before, diceless: at.diceless, total: s.Op != ast.Eq || s.Part != nil})
 	case *ast.Def:
 		r.declare(s.Params...)
 		r.expr(s.Body, place{})
@@ -215,6 +215,9 @@ func (r *rewriter) parts(e ast.Expr, at place) {
 		r.each(e.Items, place{before: at.before, diceless: at.diceless, total: !at.written})
 	case *ast.Member:
 		r.expr(e.X, at.operand())
+	case *ast.Index:
+		r.parts(e.X, at.argument()) // parentheses around it would make a label of the index
+		r.expr(e.Key, at.operand())
 	case *ast.Unary:
 		r.expr(e.X, at.operand())
 	case *ast.Bound:
@@ -372,9 +375,18 @@ func (r *rewriter) dice(d *ast.Dice, at place) {
 
 func (r *rewriter) items(items []ast.Item, at place) {
 	for _, item := range items {
-		r.expr(item.X, at.argument().lazy())
+		if tuple, ok := item.X.(*ast.Tuple); ok && slices.ContainsFunc(tuple.Items, isRange) { // which is no value
+			r.each(tuple.Items, place{diceless: true, total: true})
+		} else {
+			r.expr(item.X, at.argument().lazy())
+		}
 		r.expr(item.N, at.operand().lazy())
 	}
+}
+
+func isRange(e ast.Expr) bool {
+	_, ok := e.(*ast.Range)
+	return ok
 }
 
 func (r *rewriter) modifiers(mods []ast.Modifier, at place) {

@@ -22,12 +22,29 @@ func (e *Env) TrustTrees() *Env {
 	return next
 }
 
-// own returns a tree that means what file does, agrees with its source, and is
-// out of the host's reach.
+// CheckEdited is [Env.Check] for a tree that may have been edited, even if e trusts trees.
+func (e *Env) CheckEdited(file *ast.File, inputs ...string) (*Program, error) {
+	if !e.trusts {
+		return e.Check(file, inputs...)
+	}
+	file, err := e.reread(file)
+	if err != nil {
+		return nil, err
+	}
+	return e.Check(file, inputs...)
+}
+
+// own returns a tree that can be trusted.
 func (e *Env) own(file *ast.File) (*ast.File, error) {
 	if e.trusts {
 		return file, nil
 	}
+	return e.reread(file)
+}
+
+// reread returns a tree that means what file does, agrees with its source, and is
+// out of the host's reach.
+func (e *Env) reread(file *ast.File) (*ast.File, error) {
 	if file == nil {
 		return nil, badTree("<tree>", errors.New("it is nil"))
 	}
@@ -77,7 +94,7 @@ func printed(file *ast.File) (text string, err error) {
 const deepestTree = 16 * mostNesting
 
 // wordsOf lists the parts of a tree that might read as something else: its names, its
-// labels, and the operators that share a spelling. It fails if the tree has more than
+// labels and indexes, and the operators that share a spelling. It fails if the tree has more than
 // so many nodes, as one with a cycle does.
 func wordsOf(file *ast.File, most int) (words []string, err error) {
 	var walk func(v reflect.Value, depth int)
@@ -115,6 +132,8 @@ func appendWord(words []string, part any) []string {
 		return append(words, part.Name)
 	case ast.Labelled:
 		return append(words, part.Label)
+	case ast.Index:
+		return append(words, "[")
 	case ast.Link:
 		if part.Op == ast.Repeat || part.Op == ast.SignedRepeat || part.Op == ast.RoundDiv {
 			return append(words, fmt.Sprint(uint8(part.Op)))

@@ -103,25 +103,16 @@ func (l *lowerer) checkGroupCompared(left ast.Expr, op *lex.Token, right ast.Exp
 }
 
 func (l *lowerer) checkIn(left ast.Expr, op *lex.Token, right ast.Expr) {
-	if _, ok := right.(*ast.Range); ok || isPlainGroup(right) {
-		return
-	}
 	l.refuseDashedRange(right)
-	const message = "only a range or a written group may follow in"
-	switch inner := unparenthesised(right).(type) {
-	case *ast.Range:
-		l.refuse(op, message, "write %s in %s", l.text(left), l.text(inner))
-	case *ast.Tuple:
-		l.refuse(op, message, "write %s in {%s}", l.text(left), unwrap(l.text(inner)))
+	if inner, ok := unparenthesised(right).(*ast.Range); ok && inner != right {
+		l.refuse(op, "a range after in has no parentheses", "write %s in %s", l.text(left), l.text(inner))
 	}
-	l.refuse(op, message, "write %s in 2..4 or %[1]s in {7, 11}; to ask whether a pool shows a face, write any(%s, %[1]s)",
-		l.text(left), l.text(right))
 }
 
 // checkEvent refuses what cannot be the right side of has.
 func (l *lowerer) checkEvent(x ast.Expr) {
 	switch x := x.(type) {
-	case *ast.Name, *ast.Face, *ast.Call, *ast.Number, *ast.Bool, *ast.Text, *ast.Tuple, *ast.Member:
+	case *ast.Name, *ast.Face, *ast.Call, *ast.Number, *ast.Bool, *ast.Text, *ast.Tuple, *ast.Member, *ast.Index:
 		return
 	case *ast.Paren:
 		l.checkEvent(x.X)

@@ -22,7 +22,7 @@ func (in *input) explain(i int) *ast.Error {
 		return in.fault(ast.ErrIncomplete, before.Span, in.expected(i, "a value"), "")
 	case t.Kind == lex.EOF && t.Within >= 0:
 		open := in.token(t.Within)
-		for open.Spelling != "(" && open.Spelling != "{" && open.Within >= 0 {
+		for open.Spelling != "(" && open.Spelling != "[" && open.Spelling != "{" && open.Within >= 0 {
 			open = in.token(open.Within)
 		}
 		return in.fault(ast.ErrIncomplete, open.Span, fmt.Sprintf("this %s is never closed", open.Spelling), "")
@@ -41,7 +41,7 @@ func (in *input) cause(i int) (message, hint string) {
 	switch {
 	case in.wantsName(i):
 		return in.notAName(i)
-	case (t.Spelling == ")" || t.Spelling == "}") && t.Within < 0:
+	case (t.Spelling == ")" || t.Spelling == "]" || t.Spelling == "}") && t.Within < 0:
 		return fmt.Sprintf("this %s closes nothing", t.Spelling), ""
 	case t.Spelling == "else" && before.Spelling == "}":
 		return "this else has no if to belong to", "the else arm of a match needs a comma or a line end before it"
@@ -224,7 +224,9 @@ func (in *input) afterOperand(i int) (message, hint string) {
 	switch open := in.token(t.Within); {
 	case open.Spelling == "(" && !t.Ends && t.Kind != lex.Stray:
 		return in.expected(i, `an operator, "," or ")"`), ""
-	case open.Spelling == "{" && t.Spelling == ")":
+	case open.Spelling == "[" && !t.Ends && t.Kind != lex.Stray:
+		return in.expected(i, `an operator or "]"`), ""
+	case open.Spelling == "{" && (t.Spelling == ")" || t.Spelling == "]"):
 		return in.expected(i, `"}"`), ""
 	}
 	return in.expected(i, "an operator"), ""

@@ -18,13 +18,14 @@ var productions = map[rune][]string{
 	'~': {" ", " ", " ", " ", "", "\n", " # e\n", "\n\n# f\n\n"},
 	'S': {
 		"E", "E", "let a =~E", "var (a,~b~) =~E", "a +=~E", "def f(a) =~E", "def f B", "while E B", "for v in E B",
-		"break", "return E", "given E", "input a =~1", "show E", "show E:~E",
+		"break", "return E", "given E", "input a =~1", "show E", "show E:~E", "a[~E~].b -=~E", "a.b =~E", `import "a"`, `import "a" as b`,
 	},
 	'B': {"{}", "{ S }", "{~P}", "{~P~}", "{~}"},
-	'E': {"O", "O", "O +~E", "O\n- E", "O # g\n* E", "O\nor not~E", "O %~O", "O^~O", "O <~O", "O in O..~O", "O has not~1", "D x~O", "-~E", "+E"},
+	'E': {"O", "O", "O +~E", "O\n- E", "O # g\n* E", "O\nor not~E", "O %~O", "O^~O", "O <~O", "O in O..~O", "O in~O", "O has not~1", "D x~O", "-~E", "+E"},
 	'O': {
 		"a", "1", "1.50", "face", "D", "D", "DM", "DM M", "(~E~)", "(E,~)", "(a:~E,~b:~E~)", "f(~T,~T~)", "f(~)", "a.b", "G", "G kh",
 		"2[x]", `"a{a + 1}\n"`, "I", "match E {~A~}", "(a~d6~.~b)",
+		"a[~E~]", "f(E)[E][E].b", "(E,~E)[E]", "()", "a.f(~T~)", "import", "as",
 	},
 	'I': {"if a B", "if E B~else B", "if E B~else I"},
 	'A': {"1: a", "T:~S", "T:~B", "T:~S,~A", "T: SZA", "else:~S"},

@@ -27,8 +27,8 @@ type Options struct {
 	// Zero means 256 KiB.
 	MaxSource int
 
-	// MaxNesting is how deeply brackets, blocks, else ifs, prefix operators, ^
-	// and members may nest. Zero means 200, and a value above 10,000 counts as 10,000.
+	// MaxNesting is how deeply brackets, blocks, else ifs, prefix operators, ^,
+	// members and indexes may nest. Zero means 200, and a value above 10,000 counts as 10,000.
 	MaxNesting int
 }
 

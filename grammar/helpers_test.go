@@ -83,7 +83,15 @@ func stmtShape(s ast.Stmt) string {
 		return exprShape(s.X)
 	case *ast.Let:
 		return map[bool]string{false: "let ", true: "var "}[s.Mutable] + patternShape(s.Pattern) + " " + exprShape(s.X)
+	case *ast.Import:
+		if s.As != nil {
+			return "import " + exprShape(s.Path) + " as " + s.As.Name
+		}
+		return "import " + exprShape(s.Path)
 	case *ast.Assign:
+		if s.Part != nil {
+			return fmt.Sprintf("set%s %s:%s %s", s.Op, s.Name.Name, exprShape(s.Part), exprShape(s.X))
+		}
 		return fmt.Sprintf("set%s %s %s", s.Op, s.Name.Name, exprShape(s.X))
 	case *ast.Def:
 		return fmt.Sprintf("def %s(%s) %s", s.Name.Name, each(s.Params, " ", nameShape), exprShape(s.Body))
@@ -125,7 +133,12 @@ func exprShape(x ast.Expr) string {
 		return "tuple(" + each(x.Names, " ", nameShape) + "|" + each(x.Items, " ", exprShape) + ")"
 	case *ast.Member:
 		return "[" + exprShape(x.X) + " ." + x.Name.Name + "]"
+	case *ast.Index:
+		return "[" + exprShape(x.X) + " at " + exprShape(x.Key) + "]"
 	case *ast.Call:
+		if x.Qualifier != nil {
+			return x.Qualifier.Name + "." + x.Name.Name + "(" + each(x.Args, " ", exprShape) + ")"
+		}
 		return x.Name.Name + "(" + each(x.Args, " ", exprShape) + ")"
 	case *ast.Unary:
 		return fmt.Sprintf("[%s %s]", x.Op, exprShape(x.X))

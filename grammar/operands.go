@@ -12,10 +12,10 @@ import (
 
 // operand lowers an operand from its token first, the one after its prefixes.
 func (l *lowerer) operand(o *operand, first int) ast.Expr {
-	// Each member will stand above all that precedes it.
+	// Each member or index will stand above all that precedes it.
 	depth := l.depth
 	for _, s := range o.Suffixes {
-		if p, ok := s.(*postfix); ok && p.Tokens[0].Value == "." {
+		if p, ok := s.(*postfix); ok && (p.Tokens[0].Value == "." || p.Key != nil) {
 			l.enter(l.scanned(p.Tokens[0]).Span)
 		}
 	}
@@ -43,6 +43,8 @@ func (p *postfix) apply(l *lowerer, x ast.Expr) ast.Expr {
 	case t.Kind == lex.Label:
 		l.finishTerm(x)
 		return l.label(x, t)
+	case p.Key != nil:
+		return &ast.Index{Span: spanning(x, l.span(p.Tokens)), X: x, Key: l.expression(p.Key)}
 	case t.Spelling == ".":
 		l.finishTerm(x)
 		name := l.nameAt(p.Tokens[1])
@@ -63,14 +65,18 @@ func (l *lowerer) label(x ast.Expr, t *lex.Token) ast.Expr {
 	case *ast.Labelled:
 		l.refuse(t, "a term takes one label", "")
 	default:
-		l.refuse(t, "there is no indexing, and a label follows only a number, parentheses, a group or a die",
-			"write nth(%s, i) for a pool's i-th highest die, or (%[1]s)[label] for a label", l.text(x))
+		l.refuse(t, "neither an index nor a label can follow this",
+			"name it with let to index it, or write (%s)[label] for a label", l.text(x))
 	}
+	_, parenthesised := x.(*ast.Paren)
 	switch {
 	case isBareDie(x):
 		l.refuse(t, "a label needs the die's sides to be written", "write d6[label] for a label, or d{…} for a list of faces")
+	case !unicode.IsLetter(first) && parenthesised:
+		l.refuse(t, "brackets after parentheses hold a label, which starts with a letter",
+			"to index a tuple, name it with let first; write nth(p, i) for a pool's i-th highest die")
 	case !unicode.IsLetter(first):
-		l.refuse(t, "there is no indexing, and a label starts with a letter",
+		l.refuse(t, "only a tuple takes an index, and a label starts with a letter",
 			"write nth(%s, i) for a pool's i-th highest die", l.text(x))
 	}
 	return &ast.Labelled{Span: spanning(x, t), X: x, Label: t.Content}

@@ -127,5 +127,6 @@ type suffix interface {
 
 type postfix struct {
 	Tokens   []lexer.Token
-	Argument *parens `parser:"Modifier @@? | Die | Label | '.' Name @@?"`
+	Argument *parens     `parser:"Modifier @@? | Die | Label | '.' Name @@? |"`
+	Key      *expression `parser:"'[' @@ ']'"`
 }

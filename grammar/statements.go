@@ -35,14 +35,30 @@ func (s *simple) lower(l *lowerer) ast.Stmt {
 		return &ast.ExprStmt{Span: left.Extent(), X: left}
 	}
 	op, right := l.after(s.Sides[0]), l.expression(s.Sides[1])
-	name, ok := left.(*ast.Name)
+	const message = "only a name, or a member of one, can be assigned to"
+	assign := &ast.Assign{Span: spanning(left, right), Name: rootOf(left), Op: op.Op, At: op.Span, X: right}
 	switch {
-	case !ok && op.Op == ast.Eq:
-		l.refuse(op, "only a name can be assigned to", "write %s == %s to compare", l.text(left), l.text(right))
-	case !ok:
-		l.refuse(op, "only a name can be assigned to", "")
+	case assign.Name == nil && op.Op == ast.Eq:
+		l.refuse(op, message, "write %s == %s to compare", l.text(left), l.text(right))
+	case assign.Name == nil:
+		l.refuse(op, message, "")
+	case assign.Name != left:
+		assign.Part = left
 	}
-	return &ast.Assign{Span: spanning(left, right), Name: name, Op: op.Op, At: op.Span, X: right}
+	return assign
+}
+
+// rootOf returns the name that x is, or is a part of, or nil.
+func rootOf(x ast.Expr) *ast.Name {
+	switch x := x.(type) {
+	case *ast.Name:
+		return x
+	case *ast.Member:
+		return rootOf(x.X)
+	case *ast.Index:
+		return rootOf(x.X)
+	}
+	return nil
 }
 
 func (b *binding) lower(l *lowerer) ast.Stmt {

@@ -224,6 +224,13 @@ func mayKeepSeveral(x ast.Expr) bool {
 
 // isSeveral reports whether an item is written so as to give a group several faces.
 func isSeveral(it ast.Item) bool {
-	_, spreads := it.X.(*ast.Range)
-	return spreads || it.N != nil
+	return it.N != nil || spreads(it.X)
+}
+
+func spreads(x ast.Expr) bool {
+	if t, ok := x.(*ast.Tuple); ok {
+		return slices.ContainsFunc(t.Items, spreads)
+	}
+	_, ok := x.(*ast.Range)
+	return ok
 }

@@ -12,6 +12,14 @@ import (
 type treeCase struct{ text, shape string }
 
 var trees = []treeCase{
+	{"t[i + 1].a[2]", "[[[t at [i + 1]] .a] at 2]"},
+	{"f(1)[i]", "[f(1) at i]"},
+	{"(1, 2)[i]; (a: 1)[i]; ()[i]", "[tuple(|1 2) at i]; [tuple(a|1) at i]; [tuple(|) at i]"},
+	{"(f(1, 2))[i]", `[(f(1 2)) label "i"]`},
+	{"t[2d6[fire]]", `[t at [dice(2 6) label "fire"]]`},
+	{"t[i].hp -= 1", "set- t:[[t at i] .hp] 1"},
+	{"v in t", "[v in t]"},
+	{`import "a" as b; IMPORT "c"; b.f(import, as)`, `import ["a"] as b; import ["c"]; b.f(import as)`},
 	// Text.
 	{"", ""},
 	{"#!/usr/bin/env dice\n\n; ;\n", ""},

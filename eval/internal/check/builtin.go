@@ -47,7 +47,7 @@ func init() {
 		{"roll", "formula, sheet", 1, 2, false, (*checker).roll},
 
 		{"sum", "pool", 1, 1, false, func(c *checker, s site) ir.Expr { return c.total(c.poolArg(s, 0)) }},
-		{"size", "pool", 1, 1, false, direct(rule.Size)},
+		{"size", "pool or tuple", 1, 1, false, ofCollection(rule.Size)},
 		{"count", "pool, test", 2, 2, false, func(c *checker, s site) ir.Expr { return c.count(c.poolArg(s, 0), s.args[1], true) }},
 		{"highest", "pool, n", 1, 2, false, ranked(rule.Highest)},
 		{"lowest", "pool, n", 1, 2, false, ranked(rule.Lowest)},
@@ -66,6 +66,9 @@ func init() {
 		{"sets", "pool", 1, 1, false, direct(rule.Sets)},
 		{"pairs", "pool, pool", 2, 2, false, direct(rule.Pairs)},
 		{"faces", "pool", 1, 1, false, direct(rule.Faces)},
+		{"members", "tuple", 1, 1, false, direct(rule.Members)},
+		{"reverse", "pool or tuple", 1, 1, false, ofCollection(rule.Reverse)},
+		{"subsets", "pool, test", 1, 2, false, subsets},
 		{"most_of_a_kind", "pool", 1, 1, false, direct(rule.MostOfAKind)},
 		{"longest_run", "pool", 1, 1, false, direct(rule.LongestRun)},
 
@@ -163,13 +166,13 @@ func quantile(c *checker, s site) ir.Expr {
 func ranked(fn *rule.Func) lowering {
 	return func(c *checker, s site) ir.Expr {
 		at := c.at(s.name)
+		pool, n := c.poolArg(s, 0), number(at, 1)
 		if len(s.args) == 2 && isDiceTerm(s.args[1]) {
 			both := c.text(s.args[0]) + ", " + c.text(s.args[1])
 			pick := map[bool]string{true: "min", false: "max"}[fn == rule.Lowest]
 			c.refuse(c.at(s.args[1]), fmt.Sprintf("write %s(%s) to choose between the rolls, or put (%s) in parentheses to roll that number",
 				pick, both, c.text(s.args[1])), "the second argument of %s is a number of dice, not another roll", fn.Name)
 		}
-		pool, n := c.poolArg(s, 0), number(at, 1)
 		if len(s.args) == 2 {
 			n = c.value(s.args[1])
 		}
@@ -183,8 +186,8 @@ func ranked(fn *rule.Func) lowering {
 func (c *checker) union(s site, parts []ast.Expr) ir.Expr {
 	args := make([]ir.Expr, len(parts))
 	for i, part := range parts {
-		if r, ok := part.(*ast.Range); ok {
-			part = &ast.Group{Span: r.Span, Items: []ast.Item{{X: r}}}
+		if spreads(part) {
+			part = &ast.Group{Span: part.Extent(), Items: []ast.Item{{X: part}}}
 		}
 		args[i] = c.expr(part)
 	}

@@ -151,7 +151,7 @@ func (c *checker) pool(e ast.Expr, name string) ir.Expr {
 	x := c.expr(e)
 	switch c.demand.shapeOf(x) {
 	case plainShape:
-		c.refuseAs(c.at(e), rule.NotAPool(name, c.text(e)))
+		c.refuseAs(c.at(e), rule.NotAPool(name, c.text(e), mayBeTuple(x), !isTuple(x)))
 	case anyShape:
 		return c.apply(c.at(e), rule.AsPool(name), x)
 	case poolShape:

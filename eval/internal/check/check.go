@@ -86,6 +86,7 @@ type checker struct {
 	unknowns   *scope     // where unknown names become inputs, or nil
 	texts      []text
 	demand     demand
+	suspicions suspicions
 	later      []func()     // checks that need the traits of every function
 	fixed      []fixture    // what may not depend on dice
 	order      int          // of the top-level statement being checked

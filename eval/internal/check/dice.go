@@ -62,6 +62,8 @@ func (c *checker) items(list []ast.Item, item func(ast.Expr) ir.Expr) []ir.Item 
 	for i, it := range list {
 		if r, ok := unparen(it.X).(*ast.Range); ok {
 			items[i] = ir.Item{X: c.value(r.Low), High: c.value(r.High)}
+		} else if spreads(it.X) {
+			items[i] = ir.Item{X: c.choices(it.X), Each: true}
 		} else {
 			items[i] = ir.Item{X: item(it.X)}
 		}
@@ -157,6 +159,7 @@ func (c *checker) topFace(e *ast.Dice, mod ast.Modifier) (top val.Value) {
 }
 
 func (c *checker) group(e *ast.Group) ir.Expr {
+	c.noteLookup(e)
 	x := &ir.Group{At: c.at(e)}
 	x.Items = c.items(e.Items, func(item ast.Expr) ir.Expr {
 		if len(e.Mods) > 0 {

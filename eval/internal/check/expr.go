@@ -65,6 +65,8 @@ func (c *checker) expr(e ast.Expr) ir.Expr {
 		return c.apply(at, rule.Tuple(spell(e.Names)), c.values(e.Items)...)
 	case *ast.Member:
 		return c.apply(c.at(e.Name), rule.Member(e.Name.Name), c.value(e.X))
+	case *ast.Index:
+		return c.index(e)
 	case *ast.Call:
 		return c.call(site{name: e.Name, whole: e, args: e.Args})
 	case *ast.Unary:
@@ -100,6 +102,9 @@ func (c *checker) literal(at ir.At, v val.Value) ir.Expr {
 
 func (c *checker) labelled(e *ast.Labelled) ir.Expr {
 	x := c.expr(e.X)
+	if isTuple(x) {
+		c.noteLabelledTuple(e)
+	}
 	var term *ir.Tail
 	switch x := x.(type) {
 	case *ir.Dice:
@@ -153,6 +158,7 @@ func (c *checker) chain(e *ast.Chain) ir.Expr {
 		return c.has(e.First, link)
 	default:
 	}
+	c.noteDoubledParameter(e)
 	x, repeats := c.value(e.First), 0
 	var open *ir.Fold // x, if this chain made it and so may extend it
 	for _, link := range e.Links {

@@ -104,6 +104,7 @@ func (c *checker) checkLiteralTests(e *ast.Dice, x *ir.Dice) {
 		if !slices.ContainsFunc(probes(low, high, test), test.matches) {
 			c.refuse(c.at(mod), c.idleHint(e, mod), "%s matches no face: they run from %s to %s", c.text(mod), low, high)
 		}
+		c.noteStrictTest(mod, low, high)
 		if mod.Kind == ast.RerollOnce || mod.Kind == ast.ExplodeOnce {
 			continue
 		}

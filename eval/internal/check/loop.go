@@ -44,6 +44,7 @@ func (c *checker) forLoop(s *ast.For) []ir.Stmt {
 		}
 	}
 
+	hidden := c.hiddenInputs(s.Pattern)
 	defer c.enter()()
 	given := c.lastGiven
 	c.loop = &loop{}
@@ -53,6 +54,7 @@ func (c *checker) forLoop(s *ast.For) []ir.Stmt {
 	}
 	results := c.results
 	l.Body = c.block(s.Body, nil)
+	c.noteHiddenInputs(hidden, l)
 	l.Tail = []ir.Stmt{&ir.Assign{At: at, Var: counter.Var, X: c.binary(at, rule.Add, counter, number(at, 1))}}
 	if c.results > results {
 		c.checkShowingLoop(given, first, last, item)

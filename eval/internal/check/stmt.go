@@ -47,7 +47,7 @@ func (c *checker) stmt(s ast.Stmt, t *tail) (body []ir.Stmt) {
 	case *ast.Let:
 		body = c.let(s)
 	case *ast.Assign:
-		body = []ir.Stmt{c.assign(s)}
+		body = c.assign(s)
 	case *ast.While:
 		body = c.while(s)
 	case *ast.For:
@@ -207,7 +207,7 @@ func (c *checker) name(name *ast.Name, x ir.Expr, kind string) ir.Stmt {
 	return c.store(c.at(name), b.v, x)
 }
 
-func (c *checker) assign(s *ast.Assign) ir.Stmt {
+func (c *checker) assign(s *ast.Assign) []ir.Stmt {
 	at := c.at(s.Name)
 	b, _ := c.findVar(s.Name.Name)
 	switch {
@@ -223,10 +223,13 @@ func (c *checker) assign(s *ast.Assign) ir.Stmt {
 		c.escape(s.Name, "assign to a variable outside itself")
 	}
 	b.assigned = b.assigned || !c.silent
-	if s.Op == ast.Eq {
-		return c.store(at, b.v, c.expr(s.X))
+	switch {
+	case s.Part != nil:
+		return c.assignPart(s, b)
+	case s.Op == ast.Eq:
+		return []ir.Stmt{c.store(at, b.v, c.expr(s.X))}
 	}
-	return c.store(at, b.v, c.binary(c.at(s.At), operations[s.Op], c.total(c.read(b, at)), c.value(s.X)))
+	return []ir.Stmt{c.store(at, b.v, c.binary(c.at(s.At), operations[s.Op], c.total(c.read(b, at)), c.value(s.X)))}
 }
 
 func (c *checker) ifStmt(e *ast.If, t *tail) ir.Stmt {

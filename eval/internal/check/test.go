@@ -90,12 +90,12 @@ func isOneDie(dice *ir.Dice) bool {
 	return small && n == 1 && (dice.Burst == nil || dice.Burst.Compound)
 }
 
-// within returns the condition that x is in a range or a written group.
+// within returns the condition that x is in a range, a pool or a tuple.
 func (c *checker) within(at ir.At, x ir.Expr, e ast.Expr, once hoist) ir.Expr {
 	if r, ok := unparen(e).(*ast.Range); ok {
 		return c.apply(at, rule.Within, x, once(c.value(r.Low)), once(c.value(r.High)))
 	}
-	return c.apply(at, rule.Contains, x, once(c.pool(e, "in")))
+	return c.apply(at, rule.Contains, x, once(c.collection(e, "in")))
 }
 
 // isCondition reports whether a test is a condition by its form alone, or else
@@ -106,7 +106,7 @@ func (c *checker) isCondition(e ast.Expr) (always, maybe bool) {
 		return e.Links[0].Op <= ast.Has, false
 	case *ast.Unary:
 		return e.Op == ast.Not, false
-	case *ast.Member, *ast.If, *ast.Match:
+	case *ast.Member, *ast.Index, *ast.If, *ast.Match:
 		return false, true
 	case *ast.Call:
 		if c.scope.findDef(e.Name.Name) != nil {

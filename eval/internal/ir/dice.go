@@ -39,7 +39,13 @@ type Group struct {
 
 // An Item is X, evaluated each time it is needed, or the range from X to High.
 // N is its weight or its number of copies.
-type Item struct{ X, High, N Expr }
+type Item struct {
+	X, High, N Expr
+	Each       bool // X is a tuple, which stands for each of its members as a range does for its numbers
+}
+
+// Spreads reports whether X is evaluated just once, among the operands of its term.
+func (item Item) Spreads() bool { return item.High != nil || item.Each }
 
 // A Tail is what a dice term and a group have in common.
 type Tail struct {
@@ -64,8 +70,17 @@ type Setting struct {
 }
 
 // A Span is the sides that an item gives: one, or Count whole numbers from
-// First. N is the weight, or the copies, of each.
+// First, or the members of First. N is the weight, or the copies, of each.
 type Span struct{ First, Count, N val.Value }
+
+// Side returns a side of an item that spreads, counting from 0.
+func (s Span) Side(m *rule.Meter, place val.Value) (val.Value, error) {
+	if s.First.Kind() == val.KindTuple {
+		i, _ := place.Int64()
+		return s.First.Items()[i], nil
+	}
+	return rule.Add.Apply(m, s.First, place)
+}
 
 // Operands lists what is evaluated before any die is drawn, in order.
 func (d *Dice) Operands() []Operand {
@@ -91,8 +106,11 @@ func (g *Group) Operands() []Operand { return g.operands(itemOperands(nil, g.Ite
 
 func itemOperands(list []Operand, items []Item) []Operand {
 	for _, item := range items {
+		if item.Spreads() {
+			list = append(list, Operand{X: item.X})
+		}
 		if item.High != nil {
-			list = append(list, Operand{X: item.X}, Operand{X: item.High})
+			list = append(list, Operand{X: item.High})
 		}
 		if item.N != nil {
 			list = append(list, Operand{X: item.N})
@@ -188,6 +206,8 @@ func (s *Setting) spread(m *rule.Meter, items []Item, values []val.Value, checkN
 				return nil, item.X.Pos().errorOf(m, err)
 			}
 			values = values[2:]
+		} else if item.Each {
+			span.First, span.Count, values = values[0], val.Int(int64(len(values[0].Items()))), values[1:]
 		}
 		if item.N != nil {
 			if span.N, err = checkN(values[0]); err != nil {
@@ -280,7 +300,7 @@ func (s Span) AppendRuns(m *rule.Meter, runs []val.Run, item Item, value val.Val
 	if s.Copies() == 0 {
 		return runs, nil
 	}
-	if item.High == nil {
+	if !item.Spreads() {
 		return append(runs, val.Run{Face: value.AsNumber(), Count: s.Copies()}), nil
 	}
 	count, _ := s.Count.Int64()
@@ -289,7 +309,7 @@ func (s Span) AppendRuns(m *rule.Meter, runs []val.Run, item Item, value val.Val
 	}
 	runs = slices.Grow(runs, int(count))
 	for i := range count {
-		face, err := rule.Add.Apply(m, s.First, val.Int(i))
+		face, err := s.Side(m, val.Int(i))
 		if err != nil {
 			return nil, err
 		}

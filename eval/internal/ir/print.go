@@ -245,6 +245,8 @@ func (p *Printer) items(items []Item) string {
 		text := p.Expr(item.X)
 		if item.High != nil {
 			text += ".." + p.Expr(item.High)
+		} else if item.Each {
+			text = "each of " + text
 		}
 		if item.N != nil {
 			text += ": " + p.Expr(item.N)

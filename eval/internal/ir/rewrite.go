@@ -114,7 +114,7 @@ func (r Rewriter) steps(list []Step) []Step {
 }
 
 func (r Rewriter) items(list []Item) []Item {
-	return rewritten(list, func(item *Item) { *item = Item{r.Expr(item.X), r.optional(item.High), r.optional(item.N)} })
+	return rewritten(list, func(item *Item) { *item = Item{r.Expr(item.X), r.optional(item.High), r.optional(item.N), item.Each} })
 }
 
 func (r Rewriter) test(t *Test) *Test {

@@ -87,7 +87,7 @@ func termChildren(visit func(Node), operands []Operand, items []Item, tests []*T
 		visit(operand.X)
 	}
 	for _, item := range items {
-		if item.High == nil {
+		if !item.Spreads() {
 			visit(item.X)
 		}
 	}

@@ -87,7 +87,7 @@ func (c *compiler) items(items []ir.Item) (compiled []expr, costs []int64) {
 	}
 	compiled, costs = make([]expr, len(items)), make([]int64, len(items))
 	for i, item := range items {
-		if item.High == nil {
+		if !item.Spreads() {
 			costs[i] = c.apart(func() { compiled[i] = c.expr(item.X) })
 		}
 	}
@@ -355,7 +355,7 @@ func (th *throw) face() val.Value {
 	}
 	span, place := m.listedSide(th.Dice, th.s, th.l)
 	if th.faces[span] == nil {
-		face, err := rule.Add.Apply(&m.Meter, th.s.Spans[span].First, place)
+		face, err := th.s.Spans[span].Side(&m.Meter, place)
 		m.check(th.Dice, err)
 		return face
 	}
@@ -384,24 +384,24 @@ func (th *throw) every(matches func(val.Value) bool) bool {
 	if val.Order(th.s.Sides, val.Int(mostProbed)) > 0 {
 		return false
 	}
-	all := func(first, count val.Value) bool {
-		n, _ := count.Int64()
+	all := func(span ir.Span) bool {
+		n, _ := span.Count.Int64()
 		for i := range n {
-			if !matches(val.Plus(first, val.Int(i))) {
+			if face, err := span.Side(&th.m.Meter, val.Int(i)); err != nil || !matches(face) {
 				return false
 			}
 		}
 		return true
 	}
 	if th.Sides != nil {
-		return all(val.Int(1+th.Shift), th.s.Sides)
+		return all(ir.Span{First: val.Int(1 + th.Shift), Count: th.s.Sides})
 	}
 	for i, span := range th.s.Spans {
 		known, constant := th.Faces[i].X.(*ir.Const)
 		switch {
 		case span.N.IsZero():
 		case th.faces[i] == nil:
-			if !all(span.First, span.Count) {
+			if !all(span) {
 				return false
 			}
 		case !constant || !matches(known.Value.AsNumber()):

@@ -38,6 +38,8 @@ type Form uint8
 const (
 	FormTuple Form = iota + 1
 	FormMember
+	FormWith
+	FormCombinations
 	FormFit
 	FormText
 	FormCheck // AtLeastTwo and WholeCount
@@ -133,7 +135,7 @@ func Member(name string) *Func {
 		case ok:
 			return member, m.Step(int64(len(t.Names())/4 + len(name)/nameBytes))
 		case t.Kind() == val.KindTuple && t.Names() == nil:
-			return t, Hinted(fmt.Sprintf("%s has no named members", t.Describe()), "take it apart with let (a, b) = …")
+			return t, Hinted(fmt.Sprintf("%s has no named members", t.Describe()), "pick one by its place, as in t[1], or take it apart with let (a, b) = …")
 		}
 		return t, fmt.Errorf("%s has no member %q", t.Describe(), name)
 	}}

@@ -1,19 +1,36 @@
 package rule
 
 import (
-	"cmp"
 	"fmt"
 	"math/bits"
-	"slices"
+	"strings"
 
 	"github.com/dice/dice/internal/core/val"
 )
 
+const totalHint = "a total such as 2d6 + 3 is no longer dice; to put dice or values together, write pool(2d6, d8)"
+
 // NotAPool is the error of handing the function or event called name the thing
-// described, where it needs a pool.
-func NotAPool(name, what string) error {
-	return Hinted(fmt.Sprintf("%s needs a pool of dice, not %s", name, what),
-		"a total such as 2d6 + 3 is no longer dice; to put dice or values together, write pool(2d6, d8)")
+// described, where it needs a pool. The hint is for what that may be.
+func NotAPool(name, what string, mayBeTuple, mayBeTotal bool) error {
+	var hints []string
+	if mayBeTuple {
+		hints = append(hints, tupleHint(name))
+	}
+	if mayBeTotal {
+		hints = append(hints, totalHint)
+	}
+	return Hinted(fmt.Sprintf("%s needs a pool of dice, not %s", name, what), strings.Join(hints, "\n"))
+}
+
+func tupleHint(name string) string {
+	switch name {
+	case "has", "any":
+		return "write v in t to look for a member of a tuple, or members(t) for a pool of them"
+	case "nth":
+		return "write t[i] for the i-th member of a tuple, or nth(members(t), i) for its i-th highest"
+	}
+	return "write members(t) for a pool of the members of a tuple"
 }
 
 // Total returns what a pool stands for, and any other value as it is.
@@ -154,9 +171,6 @@ func Drawn(l *Limits, count val.Value, size int) (int, error) {
 
 // The functions of pools.
 var (
-	Size = &Func{Name: "size", Pools: 1, Call: func(_ *Meter, args []val.Value) (val.Value, error) {
-		return val.Int(int64(args[0].Size())), nil
-	}}
 	Highest = cut("highest", true)
 	Lowest  = cut("lowest", false)
 	Nth     = ofPools("nth", 1, false, func(_ *Meter, args []val.Value) (val.Value, error) {
@@ -210,8 +224,8 @@ func newTuples(pool val.Value) int64 { return int64(len(pool.Runs())) * 4 * allo
 // and otherwise fails on behalf of the function or event called name.
 func AsPool(name string) *Func {
 	return &Func{Name: name, Pools: 1, GivesPool: true, Identity: true, Call: func(_ *Meter, args []val.Value) (val.Value, error) {
-		if args[0].Kind() != val.KindPool {
-			return args[0], NotAPool(name, args[0].Describe())
+		if kind := args[0].Kind(); kind != val.KindPool {
+			return args[0], NotAPool(name, args[0].Describe(), kind == val.KindTuple, kind != val.KindTuple)
 		}
 		return args[0], nil
 	}}
@@ -235,15 +249,3 @@ func lone(message, hint string) *Func {
 		return Total(m, args[0])
 	}}
 }
-
-// Contains reports whether its first argument equals a die of the pool that is
-// its second.
-var Contains = &Func{Name: "in", Pools: 2, Call: func(m *Meter, args []val.Value) (val.Value, error) {
-	v, runs := args[0].AsNumber(), args[1].Runs()
-	if v.Bytes() == 0 {
-		_, found := slices.BinarySearchFunc(runs, v, func(run val.Run, v val.Value) int { return val.Order(run.Face, v) })
-		return val.Bool(found), m.Step(int64(bits.Len(uint(len(runs)))))
-	}
-	found := slices.ContainsFunc(runs, func(run val.Run) bool { return val.Equal(run.Face, v) })
-	return val.Bool(found), cmp.Or(Unrolled(v), m.Walk(args[1]))
-}}

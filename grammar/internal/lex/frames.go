@@ -9,6 +9,7 @@ const (
 	block
 	arms
 	parens
+	index
 	braces // a group or a face list
 	insert // the {…} in a text
 )
@@ -22,6 +23,7 @@ type frame struct {
 	resume state // what its closing bracket leaves behind
 	run    int   // prefixes, ^s and else ifs in a row: each nests without a bracket
 
+	listed    bool // parentheses that are a call's or a tuple's
 	undecided bool // a block after an arm's colon, which may yet prove to be a group
 	quote     rune // of an insert: what opened its text
 	text      int  // of an insert: where its text starts
@@ -65,7 +67,7 @@ func (l *lexer) endRun() {
 // openParen reads a (. After an operand it can only start a call's arguments or
 // a modifier's.
 func (l *lexer) openParen() {
-	t, resume := Token{Kind: Symbol, Spelling: "("}, value
+	t, resume, call := Token{Kind: Symbol, Spelling: "("}, value, l.last().Kind == Name
 	switch last := l.last(); {
 	case last.Spelling == "d", last.Kind == Modifier && last.Node == nil && !l.spaced:
 		resume = term
@@ -73,7 +75,18 @@ func (l *lexer) openParen() {
 		t.Kind = Stray
 	}
 	l.emit(t, wanting)
-	l.push(frame{kind: parens, resume: resume})
+	l.push(frame{kind: parens, resume: resume, listed: call})
+}
+
+// openBracket reads a [, which starts an index wherever no label may stand.
+func (l *lexer) openBracket() {
+	if last := l.last(); last.Kind != Name && last.Spelling != "face" && !last.takesIndex {
+		l.label()
+		return
+	}
+	l.next()
+	l.symbol("[")
+	l.push(frame{kind: index, resume: value})
 }
 
 // openBrace reads a {, which starts a group where an operand is wanted and a
@@ -97,11 +110,11 @@ func (l *lexer) openBrace() {
 	l.push(f)
 }
 
-// closeBracket reads a ) or a }. One that does not match is left for the parser to refuse.
+// closeBracket reads a ), a ] or a }. One that does not match is left for the parser to refuse.
 func (l *lexer) closeBracket(spelling string) {
 	f, afterComma := l.frame(), l.last().Spelling == ","
 	switch {
-	case f.header, f.kind == program, (f.kind == parens) != (spelling == ")"):
+	case f.header, f.kind == program, (f.kind == parens) != (spelling == ")"), (f.kind == index) != (spelling == "]"):
 		l.symbol(spelling)
 		return
 	case f.kind == insert:
@@ -109,10 +122,11 @@ func (l *lexer) closeBracket(spelling string) {
 		return
 	case f.kind == block, f.kind == arms:
 		l.dropFinal(End)
-	case afterComma:
+	case afterComma && f.kind != index:
 		l.dropFinal(Symbol)
 	}
-	l.emit(Token{Kind: Symbol, Spelling: spelling, AfterComma: afterComma}, f.resume)
+	takesIndex := f.kind == index || f.kind == parens && f.resume == value && (f.listed || f.open == len(l.Tokens)-1)
+	l.emit(Token{Kind: Symbol, Spelling: spelling, AfterComma: afterComma, takesIndex: takesIndex}, f.resume)
 	l.pop()
 }
 
@@ -129,6 +143,7 @@ func (l *lexer) dropFinal(kind Kind) {
 // separator reads a comma, a colon or a semicolon.
 func (l *lexer) separator(spelling string) {
 	f := l.frame()
+	f.listed = true
 	if f.undecided && spelling != ";" {
 		f.kind, f.resume, f.undecided = braces, term, false
 		l.Tokens[f.open].Kind = Symbol
@@ -170,7 +185,7 @@ func (l *lexer) endLine(at int) {
 	case l.inserts > 0:
 		l.failAt(ast.Span{Start: at, End: at}, "a text must end on the line where it starts", "")
 		return
-	case f.kind == parens, f.kind == braces, l.last().Continues(), l.inStatement() && l.resumes():
+	case f.kind == parens, f.kind == index, f.kind == braces, l.last().Continues(), l.inStatement() && l.resumes():
 		return
 	}
 	next := l.pos

@@ -65,7 +65,7 @@ func (l *lexer) token() {
 		l.beforeText()
 		l.textPart(l.raw(), Text, TextStart)
 	case r == '[':
-		l.label()
+		l.openBracket()
 	case r == '!' && l.state == term && !l.sees("!="):
 		l.explosion()
 	default:

@@ -46,7 +46,7 @@ func (l *lexer) mark() {
 	case '{':
 		l.next()
 		l.openBrace()
-	case ')', '}':
+	case ')', ']', '}':
 		l.closeBracket(string(l.next()))
 	case ',', ':', ';':
 		l.separator(string(l.next()))
@@ -112,7 +112,7 @@ func (l *lexer) dot() {
 	case l.last().Kind == Number:
 		l.fail("a number has at most one decimal point", "a range is written 1..6")
 	default:
-		l.fail("a member has a name, not a number", "take a tuple apart with let (a, b) = t")
+		l.fail("a member has a name, not a number", "write t[1] for the first member")
 	}
 }
 

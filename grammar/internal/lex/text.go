@@ -76,7 +76,7 @@ func (l *lexer) escape() rune {
 	return utf8.RuneError
 }
 
-// label reads […]. Lowering decides whether it is a label or an attempt to index.
+// label reads […]. Lowering decides whether it may stand where it does.
 func (l *lexer) label() {
 	l.next()
 	rest := l.text[l.pos:]

@@ -48,6 +48,7 @@ type Token struct {
 	Spaced     bool // it does not touch the token before it
 	Ends       bool // it can be the last token of an operand
 	AfterComma bool // it is a closing bracket, and the comma before it was left out
+	takesIndex bool // it closes a call, a tuple or an index
 
 	// Within is the index of the innermost open bracket, or of the if, match,
 	// while or for that still awaits its {. It is -1 if there is none.

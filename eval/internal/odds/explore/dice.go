@@ -152,11 +152,26 @@ func (th *throw) setFaces(d outcome.Dist, err error) {
 }
 
 func (th *throw) span(first, count val.Value) outcome.Dist {
+	if first.Kind() == val.KindTuple {
+		return th.anyOf(first.Items())
+	}
 	t, err := th.Span(first, count)
 	if err != nil {
 		return th.check(outcome.Dist{}, err)
 	}
 	return outcome.Complete(t)
+}
+
+// anyOf returns a fair die with some faces.
+func (th *throw) anyOf(faces []val.Value) outcome.Dist {
+	places := th.span(val.Int(0), val.Int(int64(len(faces))))
+	if th.failed() {
+		return places
+	}
+	return th.check(th.Map(places, func(place val.Value) (val.Value, error) {
+		i, _ := place.Int64()
+		return faces[i], nil
+	}))
 }
 
 // mix mixes the items of a face list. That brings in the size of each range as a

@@ -141,7 +141,9 @@ func figure(kind ir.FigureKind, of Fact) Fact {
 // Faces returns what holds of the faces that some items give.
 func (f *Facts) Faces(items []ir.Item) (face Fact) {
 	for _, item := range items {
-		if item.High == nil {
+		if item.Each {
+			face = face.Join(f.Of(item.X).Item())
+		} else if item.High == nil {
 			face = face.Join(f.Of(item.X))
 		} else if span := f.span(item); !span.IsEmpty() {
 			face = face.Join(whole(span))
@@ -161,6 +163,8 @@ func (f *Facts) groupSize(g *ir.Group) interval.Interval {
 		if item.High != nil {
 			span := f.span(item)
 			faces = interval.New(0, span.Sub(span).High+1).Max(interval.Point(0))
+		} else if item.Each {
+			faces = f.Of(item.X).lengths()
 		}
 		if item.N != nil {
 			faces = faces.Mul(f.Of(item.N).counted())
@@ -209,7 +213,11 @@ func (f *Facts) dice(d *ir.Dice) (_ Fact, safe bool) {
 		safe = f.Of(d.Sides).IsCount() && count.IsCount() && size.High <= mostSafeDice
 	}
 	for _, item := range d.Faces {
-		hasSides = hasSides || item.High == nil || f.Of(item.X).Bounds().High+1 <= f.Of(item.High).Bounds().Low
+		if item.High != nil {
+			hasSides = hasSides || f.Of(item.X).Bounds().High+1 <= f.Of(item.High).Bounds().Low
+		} else {
+			hasSides = hasSides || !item.Each || f.Of(item.X).lengths().Low >= 1
+		}
 	}
 	if !hasSides {
 		size = upTo(size)

@@ -183,7 +183,7 @@ func (p *pass) term(operands []ir.Operand, items []ir.Item) {
 		}
 	}
 	for _, item := range items {
-		if item.High == nil {
+		if !item.Spreads() {
 			p.visit(item.X)
 		}
 	}

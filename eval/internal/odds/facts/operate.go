@@ -135,6 +135,9 @@ func Apply(fn *rule.Func, args []Fact) (_ Fact, safe bool) {
 	if slices.ContainsFunc(args, func(f Fact) bool { return f.Kinds == 0 }) || len(args) == 0 && fn != rule.Union && fn.Form == 0 {
 		return Fact{}, false
 	}
+	if f, safe, ok := applyToTuple(fn, args); ok {
+		return f, safe
+	}
 	if fn.Form != 0 {
 		return applyForm(fn, args)
 	}
@@ -238,8 +241,8 @@ func applyToPools(fn *rule.Func, args []Fact) (_ Fact, safe bool) {
 		return p, true
 	case fn.Identity:
 		return pool(size, face), isPool
-	case fn == rule.Size:
-		return whole(size), isPool
+	case fn == rule.Subsets:
+		return pool(counts, list(face)), false
 	case fn == rule.MostOfAKind:
 		return whole(some), isPool
 	case fn == rule.LongestRun:
@@ -262,8 +265,6 @@ func applyToPools(fn *rule.Func, args []Fact) (_ Fact, safe bool) {
 		return p, true
 	case fn == rule.Sequence:
 		return list(face), p.Is(Pool | Tuple)
-	case fn == rule.Contains:
-		return boolean, !p.May(Formula)
 	case fn == rule.TestValue || fn == rule.GroupItem:
 		total, _ := Total(p)
 		return total, size.High <= 1

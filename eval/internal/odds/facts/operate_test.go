@@ -64,6 +64,21 @@ func anything(r *rand.Rand) val.Value {
 
 func plain(r *rand.Rand) sort { return oddstest.Pick[sort](r, small, numeric, numeric, pair, anything) }
 
+func tuples(r *rand.Rand) sort {
+	member := plain(r)
+	list := func(r *rand.Rand) val.Value {
+		return val.Tuple(nil, []val.Value{member(r), member(r), member(r)}[:r.IntN(4)])
+	}
+	return oddstest.Pick[sort](r, pair, list)
+}
+
+func keys(r *rand.Rand) sort {
+	key := func(r *rand.Rand) val.Value {
+		return oddstest.Pick(r, small(r), val.Text("a"), val.Text("b"), val.Bool(true), val.Over(val.Int(3), val.Int(2)))
+	}
+	return oddstest.Pick[sort](r, small, key)
+}
+
 func pools(r *rand.Rand) sort {
 	face := plain(r)
 	return func(r *rand.Rand) val.Value {
@@ -145,7 +160,15 @@ func TestApplyMirrorsRule(t *testing.T) {
 		{operands{pools}, []*rule.Func{rule.Size, rule.Unique, rule.Sets, rule.Faces, rule.MostOfAKind, rule.LongestRun}},
 		{operands{pools, plain}, []*rule.Func{rule.Highest, rule.Lowest, rule.Nth}},
 		{operands{pools, pools}, []*rule.Func{rule.Without, rule.Pairs}},
-		{operands{plain, pools}, []*rule.Func{rule.Contains}},
+		{operands{plain, either}, []*rule.Func{rule.Contains}},
+		{operands{either}, []*rule.Func{rule.Size, rule.Reverse}},
+		{operands{tuples}, []*rule.Func{rule.Size, rule.Reverse, rule.Members}},
+		{operands{either, keys}, []*rule.Func{rule.Index}},
+		{operands{tuples, keys}, []*rule.Func{rule.Index}},
+		{operands{tuples, keys, plain}, []*rule.Func{rule.Put}},
+		{operands{plain, plain}, []*rule.Func{rule.With("a"), rule.With("c")}},
+		{operands{tuples, tuples}, []*rule.Func{rule.Combinations(names)}},
+		{operands{keys, keys}, []*rule.Func{rule.Wholes}},
 		{operands{either}, []*rule.Func{rule.AsPool("pooled"), rule.Sequence, rule.TestValue, rule.GroupItem}},
 		{operands{either, either}, []*rule.Func{rule.Union}},
 	} {

@@ -149,6 +149,10 @@ func merge(a, b *Demand, how merging) *Demand {
 		return All
 	case a.Kind == Difference && (b.Kind == Difference || b.Kind == Window), a.Kind == Window && b.Kind == Difference:
 		return difference(hull(interval.New(-interval.Inf, a.Range.High), interval.New(-interval.Inf, b.Range.High)).High)
+	case a.Kind == Members && b.Kind == Faces:
+		return merge(a, &Demand{Kind: Members, Parts: slices.Repeat(b.Parts, len(a.Parts))}, how)
+	case a.Kind == Faces && b.Kind == Members:
+		return merge(&Demand{Kind: Members, Parts: slices.Repeat(a.Parts, len(b.Parts))}, b, how)
 	case a.Kind != b.Kind || len(a.Parts) != len(b.Parts) || a.Kind == Reward && how.twice:
 		return All
 	}

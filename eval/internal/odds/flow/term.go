@@ -79,7 +79,7 @@ func (b *builder) termOperands(x *Expr, operands []ir.Operand, items []ir.Item, 
 	}
 	x.Term.Items = make([]*Expr, len(items))
 	for i, item := range items {
-		if item.High == nil {
+		if !item.Spreads() {
 			x.Term.Items[i], _ = b.part(x, item.X, d)
 		}
 	}

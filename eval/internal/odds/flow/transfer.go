@@ -142,6 +142,11 @@ func (b *builder) ofArguments(x *ir.Apply, d *Demand) []*Demand {
 	switch {
 	case x.Fn.Form == rule.FormTuple && d.Kind == Members:
 		return d.Parts
+	case x.Fn == rule.Put || x.Fn.Form == rule.FormWith:
+		demands[0], demands[len(demands)-1] = b.ofReplaced(x, d)
+	case x.Fn == rule.Contains:
+		v, in := b.Facts.Of(x.Args[0]), b.Facts.Of(x.Args[1])
+		return []*Demand{comparedWith(rule.Eq, in.Item()), faces(comparedWith(rule.Eq, v))}
 	case x.Fn == rule.Without && d.Kind == Faces:
 		return b.ofWithout(x, d)
 	case x.Fn == rule.Union && d.Kind == Faces:
@@ -173,8 +178,8 @@ func (b *builder) ofFirst(x *ir.Apply, d *Demand) *Demand {
 		return window(w.Within(interval.New(arg(1).Bounds().Low, arg(2).Bounds().High)))
 	case fn == rule.Within:
 		return both(comparedWith(rule.Ge, arg(1)), comparedWith(rule.Le, arg(2)))
-	case fn == rule.Contains:
-		return comparedWith(rule.Eq, arg(1).Item())
+	case fn == rule.Index:
+		return ofIndexed(d, arg(0), arg(1))
 	case fn.Form == rule.FormMember && safe && arg(0).Members != nil:
 		return member(len(arg(0).Members), slices.Index(arg(0).Names, fn.Names[0]), d)
 	case fn == rule.Item:
@@ -188,8 +193,49 @@ func (b *builder) ofFirst(x *ir.Apply, d *Demand) *Demand {
 		return faces(d)
 	case fn == rule.Size || fn == rule.LastItem:
 		return faces(nil)
-	case fn == rule.Highest || fn == rule.Lowest || fn == rule.Sequence:
+	case fn == rule.Highest || fn == rule.Lowest || fn == rule.Sequence || fn == rule.Members || fn == rule.Reverse:
 		return faces(d.face())
 	}
 	return All
+}
+
+// ofIndexed is for the tuple of t[key]. Whether that fails does not depend on its members.
+func ofIndexed(d *Demand, t, key facts.Fact) *Demand {
+	if !t.Is(facts.Tuple) || t.Members == nil {
+		return faces(d)
+	}
+	parts := make([]*Demand, len(t.Members))
+	from, to := t.Picked(key)
+	for i := from; i < to; i++ {
+		parts[i] = d
+	}
+	return members(parts)
+}
+
+// ofReplaced is for a tuple, and for the value that takes the place of one of its members.
+func (b *builder) ofReplaced(x *ir.Apply, d *Demand) (tuple, value *Demand) {
+	t := b.Facts.Of(x.Args[0])
+	switch {
+	case !t.Is(facts.Tuple):
+		return All, All
+	case d.Kind == Faces:
+		return d, d.face()
+	case t.Members == nil:
+		return All, All
+	}
+	parts := slices.Repeat([]*Demand{All}, len(t.Members))
+	if d.Kind == Members {
+		copy(parts, d.Parts)
+	}
+	from, to := t.Picked(b.Facts.Of(x.Args[1]))
+	if x.Fn != rule.Put {
+		from, to = t.Named(x.Fn.Names[0])
+	}
+	for _, part := range parts[from:to] {
+		value = Either(value, part)
+	}
+	if to == from+1 { // which is sure to be replaced
+		parts[from] = nil
+	}
+	return members(parts), value
 }

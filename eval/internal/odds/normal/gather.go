@@ -149,7 +149,7 @@ func (g *gatherer) pooled(x ir.Expr) (parts []ir.Expr) {
 		return nil
 	}
 	for _, item := range group.Items {
-		if item.High != nil || item.N != nil || !g.Facts.Of(item.X).Is(facts.Numeric) {
+		if item.Spreads() || item.N != nil || !g.Facts.Of(item.X).Is(facts.Numeric) {
 			return nil
 		}
 		parts = append(parts, item.X)

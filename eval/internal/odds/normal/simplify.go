@@ -171,8 +171,23 @@ func (s *simplifier) apply(x *ir.Apply) ir.Expr {
 		return s.kept(x)
 	case x.Fn.Form == rule.FormMember:
 		return s.member(x)
+	case x.Fn == rule.Index || x.Fn == rule.Put:
+		return s.byName(x)
 	}
 	return x
+}
+
+// byName spells t["hp"] as t.hp, where t is sure to have that member.
+func (s *simplifier) byName(x *ir.Apply) ir.Expr {
+	t := s.Facts.Of(x.Args[0])
+	key, known := x.Args[1].(*ir.Const)
+	if !known || key.Value.Kind() != val.KindText || !t.Is(facts.Tuple) || !slices.Contains(t.Names, key.Value.Text()) {
+		return x
+	}
+	if x.Fn == rule.Put {
+		return &ir.Apply{At: x.At, Fn: rule.With(key.Value.Text()), Args: []ir.Expr{x.Args[0], x.Args[2]}}
+	}
+	return s.member(&ir.Apply{At: x.At, Fn: rule.Member(key.Value.Text()), Args: x.Args[:1]})
 }
 
 // negated spells not (a < b) as a >= b.

@@ -1,6 +1,7 @@
 package unseen
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -39,6 +40,10 @@ func (p *Pools) Apply(k Knowledge, fn *rule.Func, args []val.Value, enough float
 		return outcome.Certain(p.Cut(pool, val.Cut{Keep: true, High: fn == rule.Highest, N: n})), err
 	case fn == rule.Nth:
 		return p.nth(k, pool, args[1])
+	case fn == rule.Index || fn == rule.Put:
+		return outcome.Dist{}, rule.ErrIndexedPool
+	case fn == rule.Contains:
+		return p.contains(k, args[0], args[1])
 	case fn == rule.Unique:
 		return certain(p.store.Unique(p.view(pool))), nil
 	case fn == rule.Sets:
@@ -81,6 +86,23 @@ func (p *Pools) applySeen(k Knowledge, fn *rule.Func, args []val.Value) (outcome
 		v, err := fn.Call(p.meter, args)
 		return outcome.Certain(v), err
 	})
+}
+
+// contains asks only whether any die of an unseen pool equals v.
+func (p *Pools) contains(k Knowledge, v, pool val.Value) (outcome.Dist, error) {
+	faces, err := p.Support(pool)
+	if err == nil {
+		err = cmp.Or(rule.Unrolled(v), p.meter.Step(int64(len(faces))*(1+v.Bytes()/64)))
+	}
+	if err != nil {
+		return outcome.Dist{}, err
+	}
+	equal := slices.DeleteFunc(slices.Clone(faces), func(face val.Value) bool { return !val.Equal(face, v) })
+	count, err := p.Apply(k, rule.Size, []val.Value{p.Filter(pool, equal)}, 1)
+	if err != nil || count.Stopped() {
+		return count, err
+	}
+	return p.algebra.Map(count, func(n val.Value) (val.Value, error) { return val.Bool(!n.IsZero()), nil })
 }
 
 func allNumbers(sorted []val.Value) bool {
