@@ -104,7 +104,7 @@ func (g *generator) changes(change, condition func() string) (stmts string) {
 
 func (g *generator) records() string {
 	const defs = "def hurt(h, n) { h.hp -= n; h }\n"
-	stmts := "let i = " + g.pick("1", "d2") + "\nvar hero = (hp: " + g.pick("3", "d3") + ", ac: 2, bag: (0, " + g.pick("1", "coin == 1") + "))\nvar old = hero"
+	stmts := "let i = " + g.pick("d1", "d2") + "\nvar hero = (hp: " + g.pick("3", "d3") + ", ac: 2, bag: (0, " + g.pick("1", "coin == 1") + "))\nvar old = hero"
 	stmts += g.changes(func() string {
 		return g.pick("hero.hp -= d2", "hero.ac += hero.hp", "hero.bag[i] += 1", `hero["hp"] = coin`, `hero[d{"hp", "ac"}] -= 1`, "hero[i] = hero.ac", "old = hero",
 			"hero = hurt(hero, d2)", "hero.bag = reverse(hero.bag)", "hero = (hp: hero.ac, ac: hero.hp, bag: hero.bag)", "hero = old", "hero.hp = max(hero.hp - d2, 0)",
