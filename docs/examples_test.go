@@ -6,7 +6,7 @@ package docs_test
 //   - console: each "$ " line is run by sh, in a folder that holds examples/, on 80
 //     columns. What follows the line is its exact output, standard error included.
 //   - dice: it must compile. If its first line is "# name.dice", it is also saved
-//     under that name for the page's later commands.
+//     under that name for the page's later commands and imports.
 //   - go: one that starts with "package main" is run, and if a text block follows
 //     directly, that is its exact output. Any other must be an excerpt of a Go file
 //     in the repository, apart from its indentation.
@@ -124,7 +124,9 @@ func (r *reader) console(b *block) string {
 var fileName = regexp.MustCompile(`^# ([\w-]+\.dice)\n`)
 
 func (r *reader) script(b *block) {
-	if _, err := runtime.Compile(b.body); err != nil {
+	env, err := runtime.NewEnv(runtime.Config{})
+	r.check(err)
+	if _, err := env.WithFS(os.DirFS(r.dir)).Compile(b.body); err != nil {
 		r.Errorf("%s: %v", b.place, err)
 	}
 	if name := fileName.FindStringSubmatch(b.body); name != nil {

@@ -97,6 +97,7 @@ func (u unit) compile() (*Program, error) {
 		program.bytes += int64(len(world.Files[id].Source.Text))
 	}
 	if u.opts.Open {
+		program.unit = new(u)
 		program.standAs(world.Formula(u.file, u.opts))
 	}
 	return program, nil

@@ -30,6 +30,7 @@ type compiled struct {
 	statistics [2]memo[statistic] // for each question
 	plans      odds.Plans
 	formula    val.Value // that it is as a value, or 0 if it was not checked as one
+	unit       *unit     // of a formula, to check it again
 	weighed    sync.Once
 	bytes      int64 // of the files that it imported; then of ir and code too, once they have been weighed
 }

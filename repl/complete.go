@@ -3,6 +3,7 @@ package repl
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,6 +26,8 @@ func (s *session) complete(line string) (word string, matches []string) {
 			matches = append(matches, name+" ")
 		}
 		return trimmed, matches
+	case importing.MatchString(line) && !s.opts.NoFiles:
+		return completeFile(line[strings.LastIndexByte(line, '"'):])
 	case e.command == "", c != nil && c.takes == aProgram:
 		return s.completeName(line)
 	case c == nil:
@@ -48,13 +51,24 @@ func (s *session) complete(line string) (word string, matches []string) {
 	return word, startingWith(word, matches)
 }
 
+// importing matches a line that ends within the path of an import.
+var importing = regexp.MustCompile(`(?i)\bimport\s+"[^"]*$`)
+
 func (s *session) completeName(line string) (word string, matches []string) {
-	if word = line[len(strings.TrimRightFunc(line, isNamePart)):]; word == "" {
-		return "", nil
-	}
+	before := strings.TrimRightFunc(line, isNamePart)
+	word = line[len(before):]
 	names := grammar.Keywords()
 	for _, d := range s.env.Definitions() {
 		names = append(names, d.Name)
+	}
+	if start, ok := strings.CutSuffix(before, "."); ok {
+		qualified := line[len(strings.TrimRightFunc(start, isNamePart)):]
+		if matches = startingWith(qualified, names); len(matches) > 0 {
+			return qualified, matches
+		}
+	}
+	if word == "" {
+		return "", nil
 	}
 	return word, startingWith(word, names)
 }

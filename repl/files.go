@@ -41,7 +41,7 @@ func (s *session) runFile(ctx context.Context, name string) ([]string, error) {
 	if err := s.run(ctx, p, s.odds); err != nil {
 		return nil, err
 	}
-	if p.String() == savedHeader+s.sources(p.defines) {
+	if p.String() == savedHeader+strings.Join(p.imports, "")+s.sources(p.defines) {
 		s.absorb(contents)
 	}
 	return p.defines, nil
@@ -67,7 +67,7 @@ func (s *session) save(ctx context.Context, arg string) error {
 	}
 	contents, err := files.Read(path(arg), mostBytes)
 	force := "to write over it, use :save! " + arg
-	switch script, _ := s.script(); {
+	switch script, _ := s.script(path(arg)); {
 	case err != nil:
 		return err
 	case contents == savedHeader+script || s.absorbed[sha256.Sum256([]byte(contents))]:
@@ -79,7 +79,7 @@ func (s *session) save(ctx context.Context, arg string) error {
 }
 
 func (s *session) saveOver(_ context.Context, arg string) error {
-	script, names := s.script()
+	script, names := s.script(path(arg))
 	if len(names) == 0 {
 		return errors.New("there is nothing to save: this session has defined nothing")
 	}

@@ -29,7 +29,7 @@ func (s *session) variables(ctx context.Context, env *runtime.Env, named []strin
 	named = slices.DeleteFunc(named, func(name string) bool {
 		d, ok := current[name]
 		delete(current, name)
-		return !ok || isDef(d)
+		return !ok || isDef(d) || isImport(d)
 	})
 	return s.totals(ctx, env, named)
 }
@@ -71,17 +71,20 @@ func (s *session) sources(names []string) string {
 	return lines.String()
 }
 
-// script returns a program that defines again what the session has defined. It
-// has the last result only if a def needs it.
-func (s *session) script() (text string, names []string) {
+// script returns a program for a file, which defines again what the session has defined.
+// It has the last result only if a def needs it.
+func (s *session) script(file string) (text string, names []string) {
 	own := added(s.base, s.env)
 	needed := slices.ContainsFunc(own, func(d runtime.Definition) bool { return isDef(d) && mentions(d.Source, lastResult) })
-	var script strings.Builder
+	var lines []string
 	for _, d := range own {
 		if d.Name != lastResult || needed {
-			script.WriteString(d.Source + "\n")
-			names = append(names, d.Name)
+			line, name := d.Source, d.Name
+			if isImport(d) {
+				line, name = importFrom(file, d.Source)
+			}
+			lines, names = append(lines, line+"\n"), append(names, name)
 		}
 	}
-	return script.String(), names
+	return strings.Join(slices.Compact(lines), ""), slices.Compact(names) // one import gives many names
 }

@@ -25,7 +25,8 @@ var errInterrupted = errors.New("interrupted")
 // streams, with no history file.
 type Options struct {
 	// Env is what the session starts from, dialect included, and has the
-	// definitions that :reset goes back to. Nil is the plain language.
+	// definitions that :reset goes back to. Nil is the plain language, which
+	// imports from the disk unless NoFiles is set. Any other imports from its own FS.
 	Env *runtime.Env
 	// Inputs supplies the inputs that are declared in the session or in Env.
 	// The names in a [runtime.Map] can also be used without declaring them.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/ast"
+	"github.com/dice/dice/internal/core/disk"
 	"github.com/dice/dice/internal/front/terminal"
 	"github.com/dice/dice/runtime"
 )
@@ -41,6 +42,9 @@ func newSession(opts Options) (s *session, err error) {
 		if base, err = runtime.NewEnv(runtime.Config{}); err != nil {
 			return nil, err
 		}
+		if !opts.NoFiles {
+			base = base.WithFS(disk.FS{})
+		}
 	}
 	named, _ := opts.Inputs.(runtime.Map)
 	for _, name := range slices.Sorted(maps.Keys(named)) {
@@ -60,6 +64,7 @@ type program struct {
 	name, text string
 	shows      bool     // it may have results
 	defines    []string // the names that its top level defines or assigns
+	imports    []string // its import statements, as lines
 }
 
 func (s *session) compile(name, text string) (program, error) {
@@ -85,6 +90,8 @@ func (s *session) compile(name, text string) (program, error) {
 			for _, name := range stmt.Pattern.Names {
 				p.defines = append(p.defines, name.Name)
 			}
+		case *ast.Import:
+			p.imports = append(p.imports, file.Source.Text[stmt.Start:stmt.End]+"\n")
 		case *ast.ExprStmt, *ast.Show, *ast.For:
 			p.shows = true
 		}
@@ -100,7 +107,7 @@ func (s *session) run(ctx context.Context, p program, asOdds bool) error {
 		if odds, err = s.compute(ctx, p); err != nil {
 			return err
 		}
-		if len(odds) > 0 && len(p.defines) == 0 {
+		if len(odds) > 0 && len(p.defines) == 0 && p.imports == nil {
 			return s.screen.odds(ctx, odds, false)
 		}
 	}
@@ -118,6 +125,9 @@ func (s *session) run(ctx context.Context, p program, asOdds bool) error {
 		}
 		s.screen.roll(result)
 	case p.name == typed:
+		if names := imported(s.env, env); names != nil {
+			s.screen.list("imported", names)
+		}
 		s.screen.bound(result, s.variables(ctx, env, p.defines))
 	}
 	s.env = env

@@ -5,7 +5,7 @@
 // These types are aliases. The documentation of each, as in go doc runtime Roller,
 // gives its fields and methods in full.
 //
-//   - [Program]: Chance(), Explain(), Formula(), Inputs(), MarshalJSON(), Mean(), Memory(), Notes(), Odds(), String()
+//   - [Program]: Chance(), Clashes(), Explain(), Formula(), Inputs(), MarshalJSON(), Mean(), Memory(), Notes(), Odds(), Prefer(), String()
 //   - [Rule]: Chance(), Mean(), Roll(), Value()
 //   - [Input]: Name, Required, Default
 //   - [Roller]: AppendOutputs(), MarshalText(), Roll(), UnmarshalText(), Unused(), Value()

@@ -19,6 +19,12 @@ import "github.com/dice/dice/eval"
 // significant digits. It is never estimated: the error is then of the kind ErrInexact,
 // which is remembered too. Program.Odds has fractions and estimates.
 //
+//	func (p *Program) Clashes(inputs Inputs) (names []string)
+//
+// Clashes lists the names that inputs supplies and p uses, but not as inputs: to p they
+// mean a built-in such as coin, something of the host's, or a loaded def or variable.
+// A name that p defines itself is no clash.
+//
 //	func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptions) (string, error)
 //
 // Explain describes how Program.Odds goes about exact odds: the program as it reads it,
@@ -58,6 +64,11 @@ import "github.com/dice/dice/eval"
 // Odds returns the distribution of each result of p, in order. Options may be
 // nil. An error on any path that the dice could take is an error of the odds.
 // Errors in the program are of type [*Error].
+//
+//	func (p *Program) Prefer(inputs ...string) (*Program, error)
+//
+// Prefer returns the program of a formula in which these names are inputs, whatever else
+// they could mean. Any other program takes its inputs as it is compiled.
 //
 //	func (p *Program) String() string
 //

@@ -43,10 +43,20 @@ type formula struct {
 	text  string
 }
 
+func (req *request) inputNames() (names []string) {
+	for _, in := range req.inputs {
+		names = append(names, in.Name)
+	}
+	return names
+}
+
 // compileFormulas gives them their values, and returns the inputs that they take.
 func (req *request) compileFormulas(env *runtime.Env) (takes []runtime.Input, _ error) {
 	for _, f := range req.formulas {
 		compiled, err := env.Formula(f.text)
+		if err == nil {
+			compiled, err = compiled.Prefer(req.inputNames()...)
+		}
 		if err != nil {
 			return nil, err
 		}

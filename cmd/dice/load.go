@@ -47,10 +47,7 @@ func load(req *request) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, in := range req.inputs {
-		names = append(names, in.Name)
-	}
+	names := req.inputNames()
 	program, err := env.CompileFile(src.name, src.text, names...)
 	if err != nil {
 		return nil, withUsageHint(err, req.words)

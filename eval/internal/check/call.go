@@ -22,10 +22,16 @@ type site struct {
 func (c *checker) call(s site) ir.Expr {
 	if d := c.scope.findDef(s.name.Name); d != nil {
 		c.refuseRivals(s.name, d)
+		if s.bare {
+			c.borrow(s.name.Name, d.order)
+		}
 		c.quoteCall()
 		return c.callDef(s, d)
 	}
 	if host := c.Host[s.name.Name]; host != nil {
+		if s.bare {
+			c.borrow(s.name.Name, 0)
+		}
 		c.quoteCall()
 		return c.callHost(s, host)
 	}
@@ -40,6 +46,9 @@ func (c *checker) call(s site) ir.Expr {
 			c.refuse(c.at(s.name), "to multiply, write "+s.name.Name+" * (…)", "%q is a variable, not a function", s.name.Name)
 		}
 		c.unknown(s.name, "name")
+	}
+	if s.bare {
+		c.borrow(s.name.Name, 0)
 	}
 	if s.pool != nil && !b.event {
 		c.notAnEvent(s)

@@ -98,6 +98,9 @@ type checker struct {
 	quotations []*quotation // that it is in
 	defaults   map[string]val.Value
 
+	start    int // the order of the last statement before the program's own
+	borrowed map[string]bool
+
 	prelude    []step
 	below      []*scope // what each layer stands on
 	modules    map[FileID]*module
@@ -125,7 +128,7 @@ func (w *World) File(file *ast.File, opts Options) (*ir.Program, []ast.Diagnosti
 		for _, name := range opts.Inputs {
 			c.declareInput(c.scope, name)
 		}
-		c.pooled = opts.pooled
+		c.pooled, c.start = opts.pooled, c.order
 		if opts.Open {
 			c.unknowns = c.scope
 		}
@@ -213,7 +216,7 @@ func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir
 	c.checkFixtures(prelude)
 	c.narrow()
 
-	program = &ir.Program{Main: c.main, Texts: c.orderedTexts(), Defaults: c.defaults}
+	program = &ir.Program{Main: c.main, Texts: c.orderedTexts(), Defaults: c.defaults, Borrowed: c.borrowedNames()}
 	for _, s := range c.main.Body {
 		if assign, ok := s.(*ir.Assign); ok {
 			if input, ok := assign.X.(*ir.Input); ok {

@@ -50,6 +50,9 @@ func (c *checker) expr(e ast.Expr) ir.Expr {
 		return c.apply(at, rule.Text(e.Parts), c.values(e.Inserts)...)
 	case *ast.Name:
 		if b, _ := c.findVar(e.Name); b != nil {
+			if b.kind != "input" {
+				c.borrow(e.Name, b.order)
+			}
 			return c.readName(b, at)
 		}
 		return c.call(site{name: e, whole: e, bare: true})

@@ -19,6 +19,7 @@ type Program struct {
 	Texts  [][]string // the parts of each text literal, as they come in the source
 	// Defaults has those of its inputs that are constants, for the formulas that it rolls.
 	Defaults map[string]val.Value
+	Borrowed []string // the names that stand alone in it, are not its own, and are no inputs
 }
 
 // A Func is a def, or the top level of a program.

@@ -31,6 +31,13 @@ func shown(t *testing.T, reply Reply) string {
 	return text
 }
 
+func TestThereAreNoFilesToImport(t *testing.T) {
+	got := ask(t.Context(), new(Session), Request{Script: "d6\nimport \"a.dice\""}).Problems
+	if len(got) != 1 || got[0].Line != 2 || !strings.Contains(got[0].Message, "there are no files to import") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func fields(name, text string) map[string]string { return map[string]string{name: text} }
 
 // One session answers them all, so that anything that it wrongly remembered would show.
