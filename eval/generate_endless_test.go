@@ -35,6 +35,8 @@ func (g *generator) counting() string {
 		"while true {\nn += 1\nif TRIAL { break }\n}",
 		"var hp = 3\nwhile hp > 0 {\nif TRIAL { hp -= d2 }\nn += 1\n}",
 		"var run = 0\nwhile run < 2 {\nn += 1\nrun = if d6 > 1 { run + 1 } else { 0 }\n}",
+		"var foe = (hp: 3, turns: 0)\nwhile foe.hp > 0 {\nif TRIAL { foe.hp -= d2 }\nfoe.turns += 1\n}\nn = foe.turns",
+		"var seen = (0, 0)\nwhile 0 in seen {\nseen[d2] += 1\nn += 1\n}",
 	), "TRIAL", g.trial())
 }
 

@@ -121,7 +121,7 @@ func (g *generator) records() string {
 }
 
 func (g *generator) parties() string {
-	stmts := "let i = " + g.pick("2", "d2") + "\nvar s = 0\nvar hp = " + g.pick("(2, 3, 1)", "(2, d2, 0)", "(1, 5/2, true)", "faces(pool(d2, 1, 3))", "if coin == 1 { (1, 2, 3) } else { (2, 2, 0, 4) }")
+	stmts := "let i = " + g.pick("d1 + 1", "d2") + "\nvar s = 0\nvar hp = " + g.pick("(2, 3, 1)", "(2, d2, 0)", "(1, 5/2, true)", "faces(pool(d2, 1, 3))", "if coin == 1 { (1, 2, 3) } else { (2, 2, 0, 4) }")
 	stmts += g.changes(func() string {
 		return g.pick("hp[d3] -= 1", "hp[i] -= d2", "hp[1] = hp[3]", "hp[i + 1] += hp[i]", "hp = reverse(hp)", "s += hp[i]", "for h in hp { s += h > 0 }", "hp[i] = 0",
 			"hp[s % 3 + 1] -= 2", "for k in 1..size(hp) { hp[k] -= 1 }", "hp[d2] = s", "s += 1; hp[s] += 1", "hp = hp * 2", "s = hp[2]; hp[2] = hp[1]")

@@ -95,7 +95,16 @@ func (c *checker) within(at ir.At, x ir.Expr, e ast.Expr, once hoist) ir.Expr {
 	if r, ok := unparen(e).(*ast.Range); ok {
 		return c.apply(at, rule.Within, x, once(c.value(r.Low)), once(c.value(r.High)))
 	}
-	return c.apply(at, rule.Contains, x, once(c.collection(e, "in")))
+	in := c.collection(e, "in")
+	if _, rolled := in.(*ir.Dice); !rolled {
+		return c.apply(at, rule.Contains, x, once(in))
+	}
+	// As a count, it has exact odds even if the dice explode.
+	return c.share(x, func(x ir.Expr) ir.Expr {
+		face := c.newFace()
+		test := &ir.Test{At: at, Face: face, Cond: c.binary(at, rule.Eq, &ir.Read{At: at, Var: face}, x)}
+		return c.binary(at, rule.Ge, c.apply(at, rule.Size, &ir.Filter{At: at, X: in, Test: test, Keep: true}), number(at, 1))
+	})
 }
 
 // isCondition reports whether a test is a condition by its form alone, or else

@@ -67,8 +67,10 @@ func subsets(c *checker, s site) ir.Expr {
 
 func (c *checker) index(e *ast.Index) ir.Expr {
 	x := c.expr(e.X)
-	if c.demand.shapeOf(x) == poolShape {
+	if shape := c.demand.shapeOf(x); shape == poolShape {
 		c.refuseAs(c.at(e), rule.ErrIndexedPool)
+	} else if _, isWord := e.Key.(*ast.Name); isWord && shape == plainShape && !mayBeTuple(x) {
+		c.refuse(c.at(e), "for a label, write ("+c.text(e.X)+")["+c.text(e.Key)+"]", "%s is not a tuple, so it takes no index", c.text(e.X))
 	}
 	return c.apply(c.at(e.Key), rule.Index, x, c.value(e.Key))
 }
@@ -80,9 +82,13 @@ type selection struct {
 	operands []ir.Expr // the tuple, and the key of an index
 }
 
+// longestPath is how many selections are repeated before a variable holds what they give.
+// The odds see through those that are repeated, and the variables keep the code linear.
+const longestPath = 4
+
 // assignPart spells party[i].hp -= e as whole new tuples:
 //
-//	key = i; hero = party[key]; party = put(party, key, with hp(hero, hero.hp - e))
+//	key = i; party = put(party, key, with hp(party[key], party[key].hp - e))
 func (c *checker) assignPart(s *ast.Assign, b *binding) (body []ir.Stmt) {
 	once := func(x ir.Expr) ir.Expr {
 		switch x.(type) {
@@ -100,14 +106,18 @@ func (c *checker) assignPart(s *ast.Assign, b *binding) (body []ir.Stmt) {
 		var step selection
 		switch e := e.(type) {
 		case *ast.Member:
-			step = selection{c.at(e.Name), rule.Member(e.Name.Name), rule.With(e.Name.Name), []ir.Expr{c.total(once(follow(e.X)))}}
+			step = selection{c.at(e.Name), rule.Member(e.Name.Name), rule.With(e.Name.Name), []ir.Expr{c.total(follow(e.X))}}
 		case *ast.Index:
-			step = selection{c.at(e.Key), rule.Index, rule.Put, []ir.Expr{once(follow(e.X)), once(c.value(e.Key))}}
+			step = selection{c.at(e.Key), rule.Index, rule.Put, []ir.Expr{follow(e.X), once(c.value(e.Key))}}
 		default:
 			return c.read(b, c.at(e))
 		}
 		path = append(path, step)
-		return c.apply(step.at, step.get, step.operands...)
+		part := c.apply(step.at, step.get, step.operands...)
+		if len(path)%longestPath == 0 && e != s.Part {
+			return once(part)
+		}
+		return part
 	}
 	old := follow(s.Part)
 	x := c.value(s.X)

@@ -142,6 +142,8 @@ func (b *builder) ofArguments(x *ir.Apply, d *Demand) []*Demand {
 	switch {
 	case x.Fn.Form == rule.FormTuple && d.Kind == Members:
 		return d.Parts
+	case x.Fn.Form == rule.FormTuple && d.Kind == Faces:
+		return slices.Repeat(d.Parts, len(x.Args))
 	case x.Fn == rule.Put || x.Fn.Form == rule.FormWith:
 		demands[0], demands[len(demands)-1] = b.ofReplaced(x, d)
 	case x.Fn == rule.Contains:

@@ -66,8 +66,10 @@ var passes = []func(*normaliser) error{
 	(*normaliser).link,
 	// No let names what only the next statement reads, and only once.
 	(*normaliser).unname,
-	// No short for picks faces by its counter.
+	// No short for picks faces, or members to assign, by its counter.
 	(*normaliser).unroll,
+	// A small tuple that is assigned member by member is a variable for each.
+	(*normaliser).splitTuples,
 	// Handfuls of dice that only feed one another are a sum over the first.
 	(*normaliser).rollOneByOne,
 	// Rolls that are only gathered are gathered as they are made.

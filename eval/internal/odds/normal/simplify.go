@@ -166,6 +166,9 @@ func (s *simplifier) apply(x *ir.Apply) ir.Expr {
 	case x.Fn == rule.Not:
 		return negated(x)
 	case x.Fn == rule.Size:
+		if t := s.Facts.Of(x.Args[0]); t.Is(facts.Tuple) && t.Members != nil && s.Facts.Harmless(x.Args[0]) {
+			return constant(x.At, val.Int(int64(len(t.Members))))
+		}
 		return counted(x)
 	case x.Fn == rule.Highest || x.Fn == rule.Lowest || x.Fn == rule.Nth:
 		return s.kept(x)

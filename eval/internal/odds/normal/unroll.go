@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
 )
 
 // unroll writes out the turns of a short for whose counter says which faces matter, as in
 // hand has turn. The demand on a pool can then shrink from turn to turn, and the faces
-// that no later turn asks for are all alike.
+// that no later turn asks for are all alike. It does the same for hp[turn] -= d6, which
+// then names its member.
 func (n *normaliser) unroll() error {
 	changed, err := n.rewriteBodies(func(body []ir.Stmt, _ []*ir.Var) (changed []ir.Stmt) {
 		for i := len(body) - 1; i > 0; i-- {
@@ -47,7 +49,8 @@ func (n *normaliser) turnsOf(before, s ir.Stmt) (turns []ir.Stmt) {
 	picks := func(filter *ir.Filter) bool {
 		return reads(filter.Test.Cond, name.Var) > 0 || slices.ContainsFunc(filter.Test.Args, func(arg ir.Operand) bool { return reads(arg.X, name.Var) > 0 })
 	}
-	if int(count)*size(loop) > mostUnrolled || !ir.ContainsFunc(loop, picks) {
+	assigns := func(x *ir.Apply) bool { return x.Fn == rule.Put && ir.VariableOf(x.Args[1]) == name.Var }
+	if int(count)*size(loop) > mostUnrolled || !ir.ContainsFunc(loop, picks) && !ir.ContainsFunc(loop, assigns) {
 		return nil
 	}
 	// A result or a figure is known by its place, so there can be only one of each.
