@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -25,7 +26,8 @@ type Definition struct {
 // A later one hides an earlier one of the same name.
 //
 // The Source of an imported name is the import. One that gives no name here, as a
-// loaded file's does not, is listed with an empty Name.
+// loaded file's does not, is listed with an empty Name. The files of a LoadFS come in the
+// order of their names, so load those again and do not read them back.
 func (e *Env) Definitions() []Definition {
 	var list []Definition
 	for _, name := range append(check.Builtins(), slices.Sorted(maps.Keys(e.world.Host))...) {
@@ -52,8 +54,8 @@ func (e *Env) Declarations() []Declaration {
 	}
 	latest := map[key]Declaration{}
 	e.eachName(func(d Declaration, _ func() string) {
-		if d.Keyword == "def" {
-			delete(latest, key{d.Name, d.Params == nil})
+		if other := (key{d.Name, d.Params == nil}); d.Keyword == "def" && latest[other].File != d.File {
+			delete(latest, other)
 		}
 		if d.Name != "" {
 			latest[key{d.Name, d.Params != nil}] = d
@@ -89,7 +91,7 @@ func (e *Env) eachName(visit nameVisitor) {
 }
 
 // eachWritten visits some names that a statement defines.
-func eachWritten(file *ast.File, s ast.Stmt, names []*ast.Name, visit nameVisitor) {
+func eachWritten(file *ast.File, s ast.Stmt, names iter.Seq[*ast.Name], visit nameVisitor) {
 	d := Declaration{Keyword: "input", File: file.Source.Name}
 	switch s := s.(type) {
 	case *ast.Let:
@@ -100,7 +102,7 @@ func eachWritten(file *ast.File, s ast.Stmt, names []*ast.Name, visit nameVisito
 			d.Params = append(d.Params, param.Name)
 		}
 	}
-	for _, name := range names {
+	for name := range names {
 		d.Name = name.Name
 		visit(d, func() string { return file.Source.Text[s.Extent().Start:s.Extent().End] })
 	}

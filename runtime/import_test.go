@@ -21,7 +21,7 @@ func folder(pairs ...string) fstest.MapFS {
 }
 
 var library = folder(
-	"lib/combat.dice", "import \"base.dice\"\ninput ac = 10\nvar round = 1\nlet edge = 2\ndef attack(n) = hit + n\nshow \"passed over\": 1 / 0",
+	"lib/combat.dice", "import \"base.dice\"\ninput ac = 10\nvar turn = 1\nlet edge = 2\ndef attack(n) = hit + n\nshow \"passed over\": 1 / 0",
 	"lib/base.dice", "def hit = d2\ndef pair(p) = p has double\ndef is_high(n) = n > 1\nlet hero = (hp: 7)\ndef hand = 2d2",
 	"lib/first.dice", "import \"../luck.dice\"\ndef first = luck",
 	"second.dice", "import \"./lib/../luck.dice\" as l\ndef second = l.luck",
@@ -77,6 +77,15 @@ func TestAnImportsInputsAreThePrograms(t *testing.T) {
 	same(t, "the odds", probabilities(exact(t, program, runtime.Map{"ac": runtime.Int(20)}))["true"], "1/20")
 }
 
+func TestNotesCoverImports(t *testing.T) {
+	env := plainEnv().WithFS(folder("lib.dice", "def crit(damage) = damage + damage\ndef table = d66"))
+	var places []string
+	for _, note := range must(env.CompileFile("main.dice", "import \"lib.dice\"\n\ncrit(d66)")).Notes() {
+		places = append(places, fmt.Sprint(note.File, ":", note.Line))
+	}
+	same(t, "the notes", places, []string{"lib.dice:1", "lib.dice:2", "main.dice:3"})
+}
+
 func TestBadImports(t *testing.T) {
 	env := plainEnv().WithFS(library)
 	for _, c := range []struct {
@@ -101,7 +110,7 @@ func TestBadImports(t *testing.T) {
 		{`import "open.dice"`, runtime.ErrSyntax, "open.dice:1:"},
 		{`let secret = 1; import "nosy.dice"`, runtime.ErrSyntax, `nosy.dice:1:12: unknown name "secret"`},
 		{`import "lib/combat.dice"; hit`, runtime.ErrSyntax, "it is in lib/base.dice, which is not imported here"},
-		{`import "lib/combat.dice"; round + 1`, runtime.ErrSyntax, "main.dice:1:27:"},
+		{`import "lib/combat.dice"; turn + 1`, runtime.ErrSyntax, "it is a var of lib/combat.dice"},
 		{`import "lib/combat.dice"; edge = 1`, runtime.ErrSyntax, `cannot assign to "edge", which is a let`},
 		{`import "lib/base.dice"; import "rival.dice"; hit`, runtime.ErrSyntax, `main.dice:1:46: "hit" is given by both lib/base.dice and rival.dice`},
 		{`import "lib/base.dice"; import "rival.dice"; pair`, runtime.ErrSyntax, `"pair" is given by both`},
@@ -147,7 +156,7 @@ func TestLoadFSInAnyOrder(t *testing.T) {
 	texts := []string{
 		"input str\nlet base = d2\nlet total = doubled + later\ndef even(n) = n == 0 or odd(n - 1)",
 		"input str\nlet doubled = 2 * base + str\ndef odd(n) = n > 0 and even(n - 1)\ndef later = last",
-		"let last = 10 * d2",
+		"for total in 1..2 { show total }\nlet last = 10 * d2",
 	}
 	for _, names := range []string{"abc", "acb", "bac", "bca", "cab", "cba"} {
 		files := folder("rules/.#a.dice", "left by an editor")
@@ -164,8 +173,8 @@ func TestLoadFSInAnyOrder(t *testing.T) {
 func TestBadSets(t *testing.T) {
 	for want, files := range map[string]fstest.MapFS{
 		`b.dice:2:5: "hit" is defined in both a.dice and b.dice`: folder("a.dice", "def hit = 1", "b.dice", "\nlet hit = 2"),
-		`a.dice:1:1: b.dice needs "p" first`:                     folder("a.dice", "let p = q", "b.dice", "let q = p"),
-		`a.dice:1:5: b.dice needs "p" first`:                     folder("a.dice", "let p = f\ndef f = q", "b.dice", "let q = g\ndef g = p"),
+		`a.dice:1:1: b.dice waits for "p"`:                       folder("a.dice", "let p = q", "b.dice", "let q = p"),
+		`a.dice:1:5: b.dice waits for "p"`:                       folder("a.dice", "let p = f\ndef f = q", "b.dice", "let q = g\ndef g = p"),
 		`a.dice:1:9: unknown name "p"`:                           folder("a.dice", "let p = p"),
 		`b.dice:1:9: unknown name "n"`:                           folder("a.dice", "var n = 1", "b.dice", "def f = n"),
 		"a.dice:1:1: cannot load a.dice: it is a folder":         folder("a.dice/x", ""),

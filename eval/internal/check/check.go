@@ -71,7 +71,7 @@ type Options struct {
 	Export bool     // hand the top-level variables to the host at the end
 	pooled bool     // its result keeps its dice
 
-	Fresh    []FileID // files whose defs have never been checked
+	Fresh    []FileID // files that were read for it, and so have never been checked
 	Imported bool     // the last layer has the file's imports already
 }
 
@@ -105,6 +105,7 @@ type checker struct {
 	below      []*scope // what each layer stands on
 	modules    map[FileID]*module
 	givers     map[string][]*module // those that give each name
+	fresh      map[*ast.File]bool   // see Options
 	unfinished []*module
 	waiting    int  // see deeper
 	tangled    bool // see orderedPrelude
@@ -115,7 +116,7 @@ type refusal struct{ err error }
 
 // File checks a program.
 func (w *World) File(file *ast.File, opts Options) (*ir.Program, []ast.Diagnostic, error) {
-	return w.run(file, func(c *checker) []ir.Stmt {
+	return w.run(file, opts.Fresh, func(c *checker) []ir.Stmt {
 		stmts := stmtsOf(file)
 		if !opts.Imported {
 			c.openImports(stmts)
@@ -160,7 +161,7 @@ func (c *checker) noFormula(file *ast.File) []ir.Stmt {
 func (w *World) Call(name string) (*ir.Program, []*ir.Var, error) {
 	var params []*ir.Var
 	file := &ast.File{Source: &ast.Source{Name: "<call>", Text: name}}
-	program, _, err := w.run(file, func(c *checker) []ir.Stmt {
+	program, _, err := w.run(file, nil, func(c *checker) []ir.Stmt {
 		d := c.scope.findDef(name)
 		if d == nil {
 			c.unknown(&ast.Name{Span: ast.Span{End: len(name)}, Name: name}, "def")
@@ -185,7 +186,7 @@ func unknownNode(n any) string { return fmt.Sprintf("check: unknown node %T", n)
 // foldSteps bounds the work of folding one program's constants: about 2 ms.
 const foldSteps = 100_000
 
-func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir.Program, notes []ast.Diagnostic, err error) {
+func (w *World) run(file *ast.File, fresh []FileID, build func(*checker) []ir.Stmt) (program *ir.Program, notes []ast.Diagnostic, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -201,6 +202,7 @@ func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir
 	c.folder.Trial = true
 	c.frame = frame{file: file, fn: c.main}
 
+	c.markFresh(fresh)
 	for _, layer := range w.Layers {
 		c.layer(layer)
 	}
@@ -225,7 +227,9 @@ func (w *World) run(file *ast.File, build func(*checker) []ir.Stmt) (program *ir
 		}
 	}
 	notes = slices.Concat(file.Notes, c.notes)
-	slices.SortStableFunc(notes, func(a, b ast.Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	slices.SortStableFunc(notes, func(a, b ast.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
+	})
 	return program, notes, nil
 }
 
@@ -253,8 +257,11 @@ func (c *checker) refuseAs(at ir.At, err error) {
 // mostNotes bounds the notes, since placing each costs a pass over the source.
 const mostNotes = 100
 
+// takesNotes reports whether the file is the program's, or one that was read for it.
+func (c *checker) takesNotes() bool { return c.file.Source == c.main.Source || c.fresh[c.file] }
+
 func (c *checker) note(n ast.Node, message, hint string) {
-	if len(c.notes) < mostNotes && c.file.Source == c.main.Source {
+	if len(c.notes) < mostNotes && c.takesNotes() {
 		c.notes = append(c.notes, c.file.Source.Diagnose(n.Extent(), message, hint))
 	}
 }

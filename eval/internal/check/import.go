@@ -2,6 +2,8 @@ package check
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/dice/dice/ast"
@@ -182,10 +184,7 @@ func (c *checker) qualified(e ast.Expr) ast.Expr {
 
 func (c *checker) nameIn(m *module, qualifier, name *ast.Name) *ast.Name {
 	if m.gives[name.Name] == nil {
-		var known []string
-		for given := range m.gives {
-			known = append(known, given)
-		}
+		known := slices.Collect(maps.Keys(m.gives))
 		c.refuse(c.at(name), didYouMean(name.Name, known), "%s has no def or let named %q", m.file.Source.Name, name.Name)
 	}
 	return &ast.Name{Span: ast.Span{Start: qualifier.Start, End: name.End}, Name: qualifier.Name + "." + name.Name}
@@ -196,25 +195,28 @@ func (c *checker) importHint(name string) string {
 	if m := c.scope.findImport(name, false); m != nil {
 		return fmt.Sprintf("it stands for %s: follow it with a dot and one of that file's names", m.file.Source.Name)
 	}
-	for _, m := range c.givers[name] {
-		if m.file == c.file {
+	for s := c.scope; s != nil; s = s.parent {
+		if s.imports == nil {
 			continue
 		}
-		best := ""
-		for s := c.scope; s != nil; s = s.parent {
-			if s.imports == nil {
-				continue
-			}
-			for qualifier, named := range s.imports.named {
-				if named == m {
-					best = max(best, qualifier)
-				}
+		for _, qualifier := range slices.Sorted(maps.Keys(s.imports.named)) {
+			if s.imports.named[qualifier].gives[name] != nil {
+				return "write " + qualifier + "." + name
 			}
 		}
-		if best != "" {
-			return "write " + best + "." + name
-		}
-		return "it is in " + m.file.Source.Name + ", which is not imported here"
 	}
-	return ""
+	var hints []string
+	for _, m := range c.modules {
+		switch {
+		case m.file == c.file || m.scope == nil:
+		case m.gives[name] != nil:
+			hints = append(hints, "it is in "+m.file.Source.Name+", which is not imported here")
+		case m.scope.vars[name] != nil:
+			hints = append(hints, "it is a var of "+m.file.Source.Name+": only a let can be used from another file")
+		}
+	}
+	if hints == nil {
+		return ""
+	}
+	return slices.Min(hints)
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/dice/dice/ast"
@@ -30,28 +31,27 @@ type module struct {
 	steps []step // what those statements became
 }
 
-// Keyword returns the word that declares a variable.
-func Keyword(mutable bool) string { return keyword(mutable) }
-
-// Names returns the names that a top-level statement defines.
-func Names(s ast.Stmt) []*ast.Name {
-	switch s := s.(type) {
-	case *ast.Def:
-		return []*ast.Name{s.Name}
-	case *ast.Input:
-		return []*ast.Name{s.Name}
-	case *ast.Let:
-		return s.Pattern.Names
+// Names yields the names that a top-level statement defines.
+func Names(s ast.Stmt) iter.Seq[*ast.Name] {
+	return func(yield func(*ast.Name) bool) {
+		switch s := s.(type) {
+		case *ast.Def:
+			yield(s.Name)
+		case *ast.Input:
+			yield(s.Name)
+		case *ast.Let:
+			slices.Values(s.Pattern.Names)(yield)
+		}
 	}
-	return nil
 }
 
-// Given returns those of them that another file may use.
-func Given(s ast.Stmt) []*ast.Name {
-	if let, ok := s.(*ast.Let); ok && let.Mutable {
-		return nil
+// Given yields those of them that another file may use.
+func Given(s ast.Stmt) iter.Seq[*ast.Name] {
+	return func(yield func(*ast.Name) bool) {
+		if let, ok := s.(*ast.Let); !ok || !let.Mutable {
+			Names(s)(func(name *ast.Name) bool { return name.Name == "_" || yield(name) })
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(Names(s)), func(name *ast.Name) bool { return name.Name == "_" })
 }
 
 // module returns the module of a file, which may not be open yet.
@@ -62,9 +62,9 @@ func (c *checker) module(id FileID) *module {
 	if c.modules == nil {
 		c.modules, c.givers = map[FileID]*module{}, map[string][]*module{}
 	}
-	m := &module{file: c.Files[id], outer: c.below[id.Layer], gives: map[string]ast.Stmt{}}
+	m := &module{file: c.Files[id], outer: c.below[id.Layer], gives: make(map[string]ast.Stmt, len(c.Files[id].Stmts))}
 	for _, s := range m.file.Stmts {
-		for _, name := range Given(s) {
+		for name := range Given(s) {
 			old := m.gives[name.Name]
 			if old == nil {
 				c.givers[name.Name] = append(c.givers[name.Name], m)
@@ -142,8 +142,8 @@ func (c *checker) deeper(at ir.At, do func()) {
 }
 
 func (c *checker) refuseKnot(at ir.At, name string, reader *ast.File) {
-	c.refuse(at, "each file's lines run in order: move one of them, or make it a def",
-		"%s needs %q first, but this line, or one above it, needs that file first", reader.Source.Name, name)
+	c.refuse(at, "each file's lines run in order: move this one up, or make it a def",
+		"%s waits for %q, which waits for that file in turn", reader.Source.Name, name)
 }
 
 // loadSet checks files that all see one another's names, and opens a scope that has them.
@@ -154,29 +154,43 @@ func (c *checker) loadSet(ids []FileID) {
 		set[m] = true
 		m.outer = &scope{parent: c.scope, imports: &imports{plain: set, self: m, givers: c.givers}}
 	}
-	first := map[string]*module{}
 	for _, id := range ids {
-		m := c.module(id)
-		for _, s := range m.file.Stmts {
-			for _, name := range Given(s) {
-				if other := first[name.Name]; other == nil {
-					first[name.Name] = m
-				} else if other != m && !(isInput(s) && isInput(other.gives[name.Name])) {
-					c.refuse(ir.At{Source: m.file.Source, Span: name.Span}, "rename one of them",
-						"%q is defined in both %s and %s", name.Name, other.file.Source.Name, m.file.Source.Name)
-				}
-			}
-		}
-		c.open(m)
+		c.refuseClashes(c.module(id), set)
+		c.open(c.module(id))
 	}
 	c.finish()
 	c.scope = &scope{parent: c.scope, imports: &imports{plain: set, givers: c.givers}}
 	c.tangled = c.tangled || len(ids) > 1
 }
 
+// refuseClashes refuses a name that an earlier file of the set also defines.
+func (c *checker) refuseClashes(m *module, set map[*module]bool) {
+	for _, s := range m.file.Stmts {
+		for name := range Given(s) {
+			givers := c.givers[name.Name]
+			first := givers[slices.IndexFunc(givers, func(giver *module) bool { return set[giver] })]
+			if first != m && (!isInput(s) || !isInput(first.gives[name.Name])) {
+				c.refuse(ir.At{Source: m.file.Source, Span: name.Span}, "rename one of them",
+					"%q is defined in both %s and %s", name.Name, first.file.Source.Name, m.file.Source.Name)
+			}
+		}
+	}
+}
+
 func isInput(s ast.Stmt) bool {
 	_, ok := s.(*ast.Input)
 	return ok
+}
+
+// markFresh has the program take the notes on some files.
+func (c *checker) markFresh(ids []FileID) {
+	if ids != nil {
+		c.fresh = map[*ast.File]bool{}
+	}
+	for _, id := range ids {
+		file := c.Files[id]
+		c.fresh[file], c.notes = true, append(c.notes, file.Notes[:min(len(file.Notes), mostNotes-len(c.notes))]...)
+	}
 }
 
 // needDefs has every def of a file checked, whether or not anything calls it.

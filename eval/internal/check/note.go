@@ -22,7 +22,8 @@ type suspicions struct {
 func (c *checker) noteIf(holds func() bool, n ast.Node, message, hint string) {
 	file := c.file
 	c.later = append(c.later, func() {
-		if file == c.file && holds() {
+		c.file = file
+		if c.takesNotes() && holds() {
 			c.note(n, message, hint)
 		}
 	})
@@ -87,6 +88,9 @@ type hiddenInput struct {
 
 // hiddenInputs returns the inputs that the names of a pattern are about to hide.
 func (c *checker) hiddenInputs(p ast.Pattern) (hidden []hiddenInput) {
+	if c.silent { // its results are passed over, and looking for a name may check another file
+		return nil
+	}
 	for _, name := range p.Names {
 		if b, _ := c.findVar(name.Name); b != nil && b.kind == "input" {
 			hidden = append(hidden, hiddenInput{name, b.v})

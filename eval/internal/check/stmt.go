@@ -155,7 +155,8 @@ func (c *checker) given(s *ast.Given) ir.Stmt {
 	return &ir.Given{At: c.at(s), Cond: c.condition(s.Cond)}
 }
 
-func keyword(mutable bool) string {
+// Keyword returns the word that declares a variable.
+func Keyword(mutable bool) string {
 	if mutable {
 		return "var"
 	}
@@ -163,7 +164,7 @@ func keyword(mutable bool) string {
 }
 
 func (c *checker) let(s *ast.Let) []ir.Stmt {
-	kind := keyword(s.Mutable)
+	kind := Keyword(s.Mutable)
 	tuple, written := unparen(s.X).(*ast.Tuple)
 	if !s.Pattern.Tuple || !written {
 		return c.bind(s.Pattern, c.expr(s.X), kind)

@@ -76,7 +76,7 @@ func (c *checker) layer(layer Layer) {
 	c.finish()
 	c.scope = &scope{parent: c.scope, top: true}
 	for _, preset := range layer.Presets {
-		b := c.declare(&ast.Name{Name: preset.Name}, keyword(preset.Mutable), preset.Mutable)
+		b := c.declare(&ast.Name{Name: preset.Name}, Keyword(preset.Mutable), preset.Mutable)
 		value := &ir.Const{At: c.main.At, Value: preset.Value}
 		b.early = false
 		if preset.Mutable {

@@ -14,6 +14,7 @@ import (
 	"github.com/dice/dice/eval/internal/odds/explore"
 	"github.com/dice/dice/eval/internal/odds/flow"
 	"github.com/dice/dice/eval/internal/rule"
+	"github.com/dice/dice/internal/core/display"
 )
 
 // Explain finds the odds of a top level, and describes what each stage made of it. If
@@ -24,7 +25,7 @@ func Explain(ctx context.Context, program *ir.Program, config Config) (string, e
 	if j.plan == nil {
 		return "", err
 	}
-	x := explanation{costs: j.profile.Costs}
+	x := explanation{costs: j.profile.Costs, main: program.Main.Source}
 	x.section("normal form", strings.Split(strings.TrimSuffix(x.printer.Program(j.form.Main), "\n"), "\n"))
 	for i, g := range j.graphs {
 		title := "demand"
@@ -42,6 +43,7 @@ type explanation struct {
 	text    strings.Builder
 	printer ir.Printer
 	costs   map[*flow.Instr]explore.Cost
+	main    *ast.Source
 	starts  map[*ast.Source][]int // of the lines
 }
 
@@ -65,6 +67,7 @@ func (x *explanation) section(title string, rows []string) {
 type line struct {
 	source *ast.Source
 	number int
+	own    bool // it is the program's, and needs no name
 }
 
 func (x *explanation) line(n ir.Node) line {
@@ -80,10 +83,15 @@ func (x *explanation) line(n ir.Node) line {
 		}
 	}
 	number, _ := slices.BinarySearch(x.starts[source], n.Pos().Span.Start+1)
-	return line{source, number}
+	return line{source, number, source == x.main}
 }
 
-func (l line) String() string { return fmt.Sprint("line ", l.number) }
+func (l line) String() string {
+	if l.own {
+		return fmt.Sprint("line ", l.number)
+	}
+	return fmt.Sprint(display.Printable(l.source.Name), ":", l.number)
+}
 
 // demands lists what is demanded of each parameter and assignment that a top level reaches.
 func (x *explanation) demands(top *flow.Graph) (rows []string) {
