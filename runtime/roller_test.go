@@ -139,9 +139,13 @@ func TestScriptThatDoesNotFit(t *testing.T) {
 	same(t, "unused sides", roller.Unused(), 1)
 }
 
+const lookupScript = `def worth(t, key) = t[key] + t.b + (d6 in t) + size(t)
+let resists = ("fire", "cold")
+worth((a: 1, b: 2), d2) + worth((a: 3, b: 4), sum(d{"a", "b"})) + (d{"fire", "acid"} in resists)`
+
 func TestRollingDoesNotAllocate(t *testing.T) {
 	ctx, roller, hero := t.Context(), runtime.NewRoller(1), &sheet{str: 3}
-	for _, text := range []string{"3d6+2", "1d8 + str", "4d6kh3 + str", attackScript} {
+	for _, text := range []string{"3d6+2", "1d8 + str", "4d6kh3 + str", attackScript, lookupScript} {
 		program := runtime.MustCompile(text, "str")
 		// AllocsPerRun rounds down, so each run is many rolls: a rare branch counts too.
 		allocs := testing.AllocsPerRun(5, func() {
