@@ -85,7 +85,7 @@ func (s *splitter) rewrite(fn *ir.Func) {
 	for _, param := range fn.Params {
 		start = append(start, s.unpack(fn.At, param, param)...)
 	}
-	fn.Body = append(start, reads.Body(cases.Body(fn.Body))...)
+	fn.Body = slices.Concat(start, reads.Body(cases.Body(fn.Body)))
 }
 
 // addCases spells t[key] = e as an if, with a constant in place of the key in each arm.
