@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/vm"
@@ -48,6 +49,9 @@ func pairs() []pair {
 		{"1d8+str", "expr", compiled("1d8 + str"), compiledExpr("roll(1, 8) + str"), 4.5 + 3},
 		{"4d6kh3+str", "expr", compiled("4d6kh3 + str"), compiledExpr("best(4, 6, 3) + str"), 15869.0/1296 + 3},
 		{"attack", "go", compiled(attackScript), func() int { return attack(rng, 5, 15) }, 0.5*10 + 0.05*17},
+		{"full-attack", "go", fullInDice(), fullInGo(rng), fullMean},
+		{"full-attack", "gopher-lua", fullInDice(), fullInLua(rng), fullMean},
+		{"full-attack", "starlark", fullInDice(), fullInStarlark(rng), fullMean},
 		{
 			"one-call", "expr",
 			func() int { return whole(must(runtime.Roll("3d6+10")).Value()) },
@@ -57,18 +61,72 @@ func pairs() []pair {
 	}
 }
 
-func BenchmarkRoll(b *testing.B) {
-	loop := func(roll func() int) func(*testing.B) {
-		return func(b *testing.B) {
-			for b.Loop() {
-				roll()
+// race reports the time of some work, and that as a multiple of a baseline's. The two take
+// turns, and the best turn of each counts, so that a busy machine slows neither more than the other.
+func race(b *testing.B, ours, baseline func() int) {
+	b.Helper()
+	const turn = 2000
+	best := [2]time.Duration{time.Hour, time.Hour}
+	for b.Loop() {
+		for i, work := range [2]func() int{ours, baseline} {
+			start := time.Now()
+			for range turn {
+				work()
 			}
+			best[i] = min(best[i], time.Since(start))
 		}
 	}
+	b.ReportMetric(float64(best[0])/turn, "ns/op")
+	b.ReportMetric(float64(best[1])/turn, "baseline-ns")
+	b.ReportMetric(float64(best[0])/float64(best[1]), "×baseline")
+	b.ReportMetric(testing.AllocsPerRun(turn, func() { ours() }), "allocs/call")
+}
+
+func BenchmarkRoll(b *testing.B) {
 	for _, p := range pairs() {
-		b.Run(p.name+"/dice", loop(p.ours))
-		b.Run(p.name+"/"+p.rival, loop(p.theirs))
+		b.Run(p.name+"/"+p.rival, func(b *testing.B) { race(b, p.ours, p.theirs) })
 	}
+}
+
+// BenchmarkChance asks for a chance that is remembered, against a Go map of the same answers.
+func BenchmarkChance(b *testing.B) {
+	rules := must(must(runtime.NewEnv(runtime.Config{})).Load("rules", "input str; def hits(bonus, ac) = d20 + str + bonus >= ac"))
+	ctx, hits, hero, answers, n := context.Background(), must(rules.Rule("hits")), &sheet{Str: 3}, map[[3]int]float64{}, 0
+	race(b, func() int {
+		n++
+		return int(must(hits.Chance(ctx, hero, runtime.Int(2), runtime.Int(10+n%16))))
+	}, func() int {
+		n++
+		key := [3]int{hero.Str, 2, 10 + n%16}
+		if _, ok := answers[key]; !ok {
+			answers[key] = 0.5
+		}
+		return 0
+	})
+}
+
+// BenchmarkDraw draws five cards from a deck of 520, against one of 52. The second case also
+// makes the pool from the host's cards, and takes back what is left.
+func BenchmarkDraw(b *testing.B) {
+	rules := must(must(runtime.NewEnv(runtime.Config{})).Load("rules", `
+		def hand(deck) = draw(5, deck)
+		def rest(deck) = faces(without(deck, draw(5, deck)))`))
+	ctx, roller, hand, rest := context.Background(), runtime.NewRoller(1), must(rules.Rule("hand")), must(rules.Rule("rest"))
+	cards := func(n int) (cards []runtime.Value) {
+		for card := range n {
+			cards = append(cards, runtime.Int(card))
+		}
+		return cards
+	}
+	kept := func(cards []runtime.Value) func() int {
+		deck := runtime.Pool(cards...)
+		return func() int { return whole(must(hand.Value(ctx, roller, nil, deck))) }
+	}
+	bothWays := func(cards []runtime.Value) func() int {
+		return func() int { return len(must(rest.Value(ctx, roller, nil, runtime.Pool(cards...))).Members()) }
+	}
+	b.Run("kept", func(b *testing.B) { race(b, kept(cards(520)), kept(cards(52))) })
+	b.Run("both-ways", func(b *testing.B) { race(b, bothWays(cards(520)), bothWays(cards(52))) })
 }
 
 func BenchmarkCompile(b *testing.B) {

@@ -1,7 +1,7 @@
-// Package bench times embedded rolls beside the same work in expr-lang/expr, and
-// in plain Go. It is a module of its own so that users do not inherit expr.
+// Package bench times embedded rolls beside the same work in expr-lang/expr, gopher-lua,
+// starlark-go and plain Go. It is a module of its own so that users do not inherit those.
 //
-//	cd bench && go test -bench . -benchmem
+//	cd bench && go test -bench .
 //
-// Each benchmark runs both sides, so compare lines of one run and not across runs.
+// Each benchmark runs both sides, so trust its ratio and not times across runs.
 package bench

@@ -5,6 +5,8 @@ go 1.26.0
 require (
 	github.com/expr-lang/expr v1.18.2
 	github.com/dice/dice v0.0.0
+	github.com/yuin/gopher-lua v1.1.2
+	go.starlark.net v0.0.0-20261021141710-4f4267fb140d
 )
 
 require (

@@ -26,7 +26,10 @@ import (
 type figurer struct {
 	context.Context // of the present run; the engine outlives it
 	program         *compiled
+	next            *compiled // of the present run, which has come to a figure if begun
+	begun           bool
 	inputs          Inputs // of the present run
+	before          int64  // what the budget had spent at its start
 	engine          *odds.Figurer
 	budget          *work.Budget
 	rolled          int64 // the work of the figures that had to be estimated
@@ -52,18 +55,19 @@ func (f *figurer) serve(e *estimator) {
 	f.outer, f.own, f.estimated = e, map[*ir.Figure]*memo[answer]{}, map[*ir.Figure][]*estimatedFigure{}
 }
 
-func (f *figurer) begin(ctx context.Context, p *Program, inputs Inputs) {
-	f.inputs = inputs
+func (f *figurer) begin(ctx context.Context, inputs Inputs) {
+	f.Context, f.inputs, f.begun = ctx, inputs, true
 	if f.outer == nil {
 		f.rolled = 0
 	}
-	if f.Context = ctx; f.program != p.compiled {
-		f.program, f.engine, f.budget = p.compiled, nil, nil
+	if f.program != f.next {
+		f.program, f.engine, f.budget = f.next, nil, nil
 	}
+	f.before = f.budget.Spent()
 }
 
 func (f *figurer) end() {
-	f.inputs = nil
+	f.inputs, f.begun = nil, false
 	if f.outer == nil && f.budget.Spent() > f.program.limits.OddsWork/keptShare {
 		f.engine, f.budget = nil, nil
 	}

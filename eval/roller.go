@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dice/dice/ast"
+	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/roll"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
@@ -173,23 +174,35 @@ func (r *Roller) current() *Roller {
 	return r
 }
 
-// endFigures owes the work of a run's figures to any run around it.
-func (r *Roller) endFigures(before int64) {
-	if r.machine.Level > 0 {
-		r.machine.Owes((max(r.figures.budget.Spent()-before, 0) + r.figures.rolled) / rule.StepUnits)
-	}
-	r.figures.end()
-}
-
 func (r *Roller) run(ctx context.Context, p *Program, inputs Inputs, trace bool) error {
 	m := &r.machine
 	r.asker.inputs, m.Inputs, m.Args = inputs, &r.asker, p.args
 	if p.code.HasFigures {
-		r.figures.begin(ctx, p, inputs)
-		defer r.endFigures(r.figures.budget.Spent())
-		m.Figures = &r.figures
+		r.figures.next, r.figures.begun, m.Figures = p.compiled, false, (*rollerFigures)(r)
 	}
 	err := m.Run(ctx, p.code, trace)
+	if r.figures.begun {
+		r.endFigures()
+	}
 	r.asker.asked = 0
 	return err
+}
+
+// rollerFigures readies the figurer at a run's first figure, since most that might have one do not.
+type rollerFigures Roller
+
+// Figure implements roll.Figures.
+func (r *rollerFigures) Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.Method, error) {
+	if !r.figures.begun {
+		r.figures.begin(r.machine.Ctx, r.asker.inputs)
+	}
+	return r.figures.Figure(figure, values)
+}
+
+// endFigures owes the work of a run's figures to any run around it.
+func (r *Roller) endFigures() {
+	if r.machine.Level > 0 {
+		r.machine.Owes((max(r.figures.budget.Spent()-r.figures.before, 0) + r.figures.rolled) / rule.StepUnits)
+	}
+	r.figures.end()
 }

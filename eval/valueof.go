@@ -191,6 +191,9 @@ func (e *encoder) fields(data reflect.Value) (val.Value, error) {
 		}
 		names, items = append(names, name), append(items, item)
 	}
+	if len(names) == len(l.names) { // the roller is quicker with tuples that share their names
+		names = l.names
+	}
 	return named(names, items), l.err
 }
 

@@ -6,17 +6,28 @@ import (
 	"github.com/dice/dice/internal/core/val"
 )
 
-func (c *compiler) call(e *ir.Call) expr {
-	fn := c.callee(e.Func)
-	args := c.exprs(e.Args)
+// call compiles a call, and the total that is taken of it unless that is nil.
+func (c *compiler) call(e *ir.Call, total *ir.Total) expr {
+	c.cost += int64(len(e.Args)) / 2
+	fn, args := c.callee(e.Func), make([]source, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = c.source(arg)
+	}
 	return func(m *Machine) val.Value {
 		memory, base := m.mark(), len(m.stack)
 		m.push(fn.size)
-		for i, arg := range args {
-			v := arg(m)
+		for i := range args {
+			v := args[i].value
+			if !args[i].constant {
+				v = m.fetch(args[i].slot, args[i].eval)
+			}
 			m.stack[base+i] = v
 		}
-		return m.invoke(e, fn, base, memory)
+		v := m.invoke(e, fn, base, memory)
+		if v.Kind() == val.KindPool {
+			return m.totalAt(total, v)
+		}
+		return v
 	}
 }
 
@@ -29,7 +40,7 @@ func (m *Machine) invoke(call *ir.Call, fn *function, base int, memory mark) val
 	caller := m.base
 	m.base, m.calls = base, append(m.calls, call)
 	m.step(fn, fn.cost)
-	v, _ := fn.run(m)
+	v, _ := fn.body.run(m)
 	m.base, m.calls, m.stack = caller, m.calls[:len(m.calls)-1], m.stack[:base]
 	m.depth -= fn.stack + valueBytes*fn.size
 	if m.Bytes != memory.bytes {

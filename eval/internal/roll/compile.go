@@ -39,7 +39,7 @@ const (
 
 type function struct {
 	*ir.Func
-	run   stmt
+	body  *instruction
 	size  int   // of its frame
 	cost  int64 // in steps, of one pass, less what loops and long branches charge
 	stack int   // the most of the goroutine's stack that it takes
@@ -72,18 +72,15 @@ func Compile(program *ir.Program, limits *rule.Limits) *Code {
 	for c.queue = append(c.queue, c.main); len(c.queue) > 0; c.queue = c.queue[1:] {
 		c.function(c.queue[0])
 	}
-	if body, globals := c.main.run, c.globals; len(globals) > 0 {
-		c.main.run = func(m *Machine) (val.Value, signal) {
-			for _, slot := range globals {
-				m.stack[m.top+slot] = ir.Unset
-			}
-			return body(m)
-		}
+	for _, slot := range c.globals {
+		c.main.body = &instruction{op: store, into: slot, x: source{slot: noSlot, eval: unset}, next: c.main.body}
 	}
 	c.main.restartable()
 	c.Sum = c.wholeSum(program)
 	return c.Code
 }
+
+func unset(*Machine) val.Value { return ir.Unset }
 
 // unknownNode is the panic of a switch that has no case for a node. The switches
 // that only look for a quicker path need none, as the rest go on to one that has.
@@ -94,7 +91,7 @@ func (c *compiler) function(fn *function) {
 	for _, param := range fn.Params {
 		c.slot(param)
 	}
-	fn.run = c.stmts(fn.Body)
+	fn.body = c.stmts(fn.Body)
 	fn.cost = c.cost + int64(fn.size)/16
 	if fn != c.main || fn.Closed {
 		fn.stack = stackPerNode * ir.Height(fn.Func)
@@ -110,13 +107,13 @@ func (fn *function) restartable() {
 	if !fn.given {
 		return
 	}
-	body, params, saved := fn.run, len(fn.Params), fn.size
+	body, params, saved := fn.body, len(fn.Params), fn.size
 	fn.size += params
-	fn.run = func(m *Machine) (val.Value, signal) {
+	fn.body = &instruction{op: other, other: func(m *Machine) (val.Value, signal) {
 		copy(m.stack[m.base+saved:], m.stack[m.base:m.base+params])
 		for memory := m.mark(); ; m.release(memory, 0) {
 			faces := len(m.Faces)
-			if v, end := body(m); end != restarted {
+			if v, end := body.run(m); end != restarted {
 				return v, end
 			}
 			copy(m.stack[m.base:m.base+params], m.stack[m.base+saved:])
@@ -125,7 +122,7 @@ func (fn *function) restartable() {
 			}
 			m.step(fn, fn.cost)
 		}
-	}
+	}}
 }
 
 func (c *compiler) callee(f *ir.Func) *function {
@@ -169,20 +166,4 @@ func (c *compiler) apart(compile func()) int64 {
 	cost := c.cost
 	c.cost = outer
 	return cost
-}
-
-// longBranch is the cost above which a branch is charged only when it is taken.
-const longBranch = 24
-
-func (c *compiler) branch(body []ir.Stmt) (run stmt) {
-	cost := c.apart(func() { run = c.stmts(body) })
-	if cost <= longBranch {
-		c.cost += cost / 2
-		return run
-	}
-	inner := run
-	return func(m *Machine) (val.Value, signal) {
-		m.step(body[0], cost)
-		return inner(m)
-	}
 }

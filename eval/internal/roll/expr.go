@@ -36,12 +36,11 @@ func (c *compiler) plainly(e ir.Expr) expr {
 		c.cost += int64(len(e.Args)) / 2
 		return c.apply(e)
 	case *ir.Call:
-		c.cost += int64(len(e.Args)) / 2
-		return c.call(e)
+		return c.call(e, nil)
 	case *ir.Block:
 		body := c.stmts(e.Body)
 		return func(m *Machine) val.Value {
-			v, _ := body(m)
+			v, _ := body.run(m)
 			return v
 		}
 	case *ir.Filter:
@@ -57,7 +56,7 @@ func (c *compiler) plainly(e ir.Expr) expr {
 	case *ir.Formula:
 		return c.formula(e)
 	case *ir.Roll:
-		return c.roll(e, false)
+		return c.roll(e, nil)
 	case *ir.Dice:
 		return c.dice(e, asPool)
 	case *ir.Group:
@@ -97,12 +96,12 @@ func (c *compiler) input(e *ir.Input) expr {
 	if e.Default != nil {
 		fallback = c.expr(e.Default)
 	}
-	inFormula := c.main.Closed
+	inFormula, onSheet := c.main.Closed, &finder{name: e.Name}
 	return func(m *Machine) val.Value {
 		var v val.Value
 		var given bool
 		if inFormula {
-			v, given = m.formulaInput(e)
+			v, given = m.formulaInput(e, onSheet)
 		} else {
 			v, given = m.input(e)
 		}
@@ -127,31 +126,45 @@ func (m *Machine) input(e *ir.Input) (v val.Value, given bool) {
 }
 
 func (c *compiler) total(e *ir.Total) expr {
-	form := asTotal
-	if e.Optional {
-		form = asEither
-	}
 	switch x := e.X.(type) {
 	case *ir.Dice:
-		return c.dice(x, form)
+		return c.dice(x, formOf(e))
 	case *ir.Group:
-		return c.group(x, form)
+		return c.group(x, formOf(e))
+	case *ir.Call:
+		return c.call(x, e)
 	}
 	c.cost-- // the look at the kind is next to free
-	var x expr
-	if roll, ok := e.X.(*ir.Roll); ok {
-		x = c.roll(roll, true)
-	} else {
-		x = c.expr(e.X)
+	switch x := e.X.(type) {
+	case *ir.Roll:
+		return c.roll(x, e)
+	case *ir.Fold, *ir.Total: // as the results of a formula are totalled, whatever they are
+		if total, ok := x.(*ir.Total); !ok || !total.Optional {
+			return c.expr(x)
+		}
 	}
+	x := c.expr(e.X)
 	return func(m *Machine) val.Value {
 		v := x(m)
-		if v.Kind() != val.KindPool {
-			return v
+		if v.Kind() == val.KindPool {
+			return m.totalAt(e, v)
 		}
-		return m.total(e, v, form)
+		return v
 	}
 }
+
+func formOf(e *ir.Total) form {
+	switch {
+	case e == nil:
+		return asPool
+	case e.Optional:
+		return asEither
+	}
+	return asTotal
+}
+
+// totalAt takes a total, unless e is nil.
+func (m *Machine) totalAt(e *ir.Total, pool val.Value) val.Value { return m.total(e, pool, formOf(e)) }
 
 func (m *Machine) total(at ir.Node, pool val.Value, form form) val.Value {
 	if form == asPool || form == asEither && !rule.Summable(pool) {
@@ -168,32 +181,43 @@ func (c *compiler) apply(e *ir.Apply) expr {
 			return c.count(filter)
 		}
 	}
+	if e.Fn.Form == rule.FormMember {
+		return c.member(e)
+	}
+	if e.Fn.Numeric != nil {
+		return c.numeric(e)
+	}
 	args := c.exprs(e.Args)
 	return func(m *Machine) val.Value {
 		if m.tracing && e.Fn.GivesPool {
 			return m.applyFollowing(e, args)
 		}
-		base, fn := m.pushAll(args), e.Fn
-		if m.ForOdds && fn.StandIn != nil {
-			fn = fn.StandIn
+		base := len(m.stack)
+		for _, x := range args {
+			v := x(m)
+			m.stack = append(m.stack, v)
 		}
-		v, err := fn.Call(&m.Meter, m.stack[base:])
-		if err != nil {
-			m.fail(e, err)
-		}
-		m.stack = m.stack[:base]
-		return v
+		return m.applyAt(e, base)
 	}
 }
 
-// pushAll evaluates expressions onto the stack, and returns where they start.
-func (m *Machine) pushAll(list []expr) (base int) {
-	base = len(m.stack)
-	for _, x := range list {
-		v := x(m)
-		m.stack = append(m.stack, v)
+func (m *Machine) applyTo(e *ir.Apply, arg val.Value) val.Value {
+	m.stack = append(m.stack, arg)
+	return m.applyAt(e, len(m.stack)-1)
+}
+
+// applyAt applies a function to the values on the stack from base, and takes them off.
+func (m *Machine) applyAt(e *ir.Apply, base int) val.Value {
+	fn := e.Fn
+	if m.ForOdds && fn.StandIn != nil {
+		fn = fn.StandIn
 	}
-	return base
+	v, err := fn.Call(&m.Meter, m.stack[base:])
+	if err != nil {
+		m.fail(e, err)
+	}
+	m.stack = m.stack[:base]
+	return v
 }
 
 func (c *compiler) figure(e *ir.Figure) expr {

@@ -86,15 +86,12 @@ func (m *Machine) compiled(at ir.Node, code *val.Code) *compiledRecipe {
 	return r
 }
 
-// roll runs a formula as a call whose frame is also a top level.
-func (c *compiler) roll(e *ir.Roll, totalled bool) expr {
+// roll runs a formula as a call whose frame is also a top level. Total is as for call.
+func (c *compiler) roll(e *ir.Roll, total *ir.Total) expr {
 	c.HasFigures = true // as the formula may
 	c.cost += 2
-	x, sheet, form := c.expr(e.X), expr(func(*Machine) val.Value { return val.Value{} }), 0
-	if e.Sheet != nil {
-		sheet = c.expr(e.Sheet)
-	}
-	if totalled {
+	x, sheet, form := c.expr(e.X), c.sheet(e.Sheet), 0
+	if total != nil {
 		form = 1
 	}
 	call := &ir.Call{At: e.At, Func: &ir.Func{Name: "roll"}}
@@ -102,6 +99,9 @@ func (c *compiler) roll(e *ir.Roll, totalled bool) expr {
 		f := rule.LoneFormula(x(m))
 		given := sheet(m)
 		if f.Code() == nil {
+			if f.Kind() == val.KindPool {
+				return m.totalAt(total, f)
+			}
 			return f
 		}
 		recipe := m.compiled(e, f.Code())
@@ -110,21 +110,50 @@ func (c *compiler) roll(e *ir.Roll, totalled bool) expr {
 		}
 		fn, memory, base := recipe.forms[form], m.mark(), len(m.stack)
 		m.push(fn.size)
-		copy(m.stack[base:], f.Items())
+		for i, captured := range f.Items() { // too few to be worth a call of copy
+			m.stack[base+i] = captured
+		}
 		top, outer := m.top, m.sheet
 		m.top, m.sheet = base, given
 		v := m.invoke(call, fn, base, memory)
 		m.top, m.sheet = top, outer
+		if v.Kind() == val.KindPool {
+			return m.totalAt(total, v)
+		}
 		return v
 	}
 }
 
+// sheet compiles the second argument of roll, which may be nil. Its check is left out for a named tuple.
+func (c *compiler) sheet(e ir.Expr) expr {
+	if e == nil {
+		return func(*Machine) val.Value { return val.Value{} }
+	}
+	check, ok := e.(*ir.Apply)
+	if !ok || check.Fn != rule.Sheet {
+		return c.expr(e)
+	}
+	c.cost++
+	x := c.source(check.Args[0])
+	return func(m *Machine) val.Value {
+		t := m.fetch(x.slot, x.eval)
+		if t.Kind() == val.KindTuple && t.Names() != nil {
+			return t
+		}
+		return m.applyTo(check, t)
+	}
+}
+
 // formulaInput finds an input of a host's formula: on the sheet, or else among the run's.
-func (m *Machine) formulaInput(e *ir.Input) (val.Value, bool) {
+func (m *Machine) formulaInput(e *ir.Input, onSheet *finder) (val.Value, bool) {
 	if m.sheet.Kind() == val.KindTuple {
 		m.Owes(int64(len(m.sheet.Names())) / 4)
-		if v, ok := m.sheet.Member(e.Name); ok {
-			return v, true
+		i, ok := onSheet.recall(m.sheet.Names())
+		if !ok {
+			i, ok = onSheet.search(m.sheet.Names())
+		}
+		if ok {
+			return m.sheet.Items()[i], true
 		}
 	}
 	v, ok := m.input(e)

@@ -122,7 +122,7 @@ func (m *Machine) Run(ctx context.Context, code *Code, trace bool) (err error) {
 	}()
 	m.push(code.main.size)
 	m.step(code.main, code.main.cost)
-	code.main.run(m)
+	code.main.body.run(m)
 	if trace {
 		m.markLeftOut()
 	}

@@ -12,17 +12,52 @@ import (
 // in place, which is much quicker than calling a closure; anything else falls back
 // on the general code.
 
-// local returns the slot of the variable that e reads, if it is in the present frame.
-func (c *compiler) local(e ir.Expr) (slot int, ok bool) {
-	if v := ir.VariableOf(e); v != nil && (!v.Global || c.fn == c.main) {
-		return c.slot(v), true
-	}
-	return 0, false
+// A source is a compiled expression, with what it takes to read it in place.
+type source struct {
+	eval     expr
+	slot     int // of the variable that it reads or totals, or noSlot
+	constant bool
+	value    val.Value
 }
 
-func (m *Machine) small(slot int) (n int64, ok bool) { return m.stack[m.base+slot].Int64() }
+const noSlot = -1
+
+func (c *compiler) source(e ir.Expr) source {
+	s := source{eval: c.expr(e), slot: c.local(e)}
+	if known, ok := e.(*ir.Const); ok {
+		s.constant, s.value = true, known.Value
+	}
+	return s
+}
+
+// local returns the slot of the variable that e reads, if it is in the present frame.
+func (c *compiler) local(e ir.Expr) (slot int) {
+	if v := ir.VariableOf(e); v != nil && (!v.Global || c.fn == c.main) {
+		return c.slot(v)
+	}
+	return noSlot
+}
+
+// fetch evaluates a source. It takes one apart so that Go inlines it.
+func (m *Machine) fetch(slot int, eval expr) val.Value {
+	if slot >= 0 {
+		if v := m.stack[m.base+slot]; v.IsPlain() {
+			return v
+		}
+	}
+	return eval(m)
+}
+
+// smallSteps is what the rules charge for arithmetic on numbers that each fit a word.
+const smallSteps = 2
 
 func (m *Machine) operate(step *ir.Step, a, b val.Value) val.Value {
+	if step.Op == rule.Div {
+		if v, ok := val.SmallRatio(a, b); ok {
+			m.step(step, smallSteps)
+			return v
+		}
+	}
 	v, err := step.Op.Apply(&m.Meter, a, b)
 	if err != nil {
 		m.fail(step, err)
@@ -31,63 +66,100 @@ func (m *Machine) operate(step *ir.Step, a, b val.Value) val.Value {
 }
 
 func (c *compiler) fold(e *ir.Fold) expr {
-	first, operands := c.expr(e.First), make([]expr, len(e.Steps))
-	for i, step := range e.Steps {
-		operands[i] = c.expr(step.X)
+	type step struct {
+		source
+		*ir.Step
+		op rule.Op
 	}
-	if step := &e.Steps[0]; len(e.Steps) == 1 && (step.Op == rule.Add || step.Op == rule.Sub) {
-		return c.addition(e, first, operands[0])
+	first, steps := c.source(e.First), make([]step, len(e.Steps))
+	for i := range steps {
+		steps[i] = step{c.source(e.Steps[i].X), &e.Steps[i], e.Steps[i].Op}
 	}
+	slot, eval := first.slot, first.eval
 	return func(m *Machine) val.Value {
-		v := first(m)
-		for i, operand := range operands {
-			v = m.operate(&e.Steps[i], v, operand(m))
+		v := m.fetch(slot, eval)
+		for i := range steps {
+			s := &steps[i]
+			w := s.value
+			if !s.constant {
+				w = m.fetch(s.slot, s.eval)
+			}
+			a, small := v.Int64()
+			b, both := w.Int64()
+			n, fits := int64(0), false
+			switch {
+			case !small || !both:
+			case s.op == rule.Add:
+				n, fits = val.AddInt64(a, b)
+			case s.op == rule.Sub:
+				n, fits = val.SubInt64(a, b)
+			}
+			if fits {
+				v = val.Int(n)
+			} else {
+				v = m.operate(s.Step, v, w)
+			}
 		}
 		return v
 	}
 }
 
-// addition compiles x + y or x - y.
-func (c *compiler) addition(e *ir.Fold, x, y expr) expr {
-	step := &e.Steps[0]
-	add := func(a, b int64) (int64, bool) {
-		if step.Op == rule.Add {
-			return val.AddInt64(a, b)
-		}
-		return val.SubInt64(a, b)
-	}
-	if n, ok := ir.SmallConstant(step.X); ok {
-		return func(m *Machine) val.Value {
-			v := x(m)
-			if a, small := v.Int64(); small {
-				if sum, fits := add(a, n); fits {
-					return val.Int(sum)
-				}
-			}
-			return m.operate(step, v, val.Int(n))
-		}
-	}
-	right, ok := c.local(step.X)
-	if !ok {
-		return func(m *Machine) val.Value { return m.operate(step, x(m), y(m)) }
-	}
+// numeric compiles a function of one number. Its rule has any that does not fit a word.
+func (c *compiler) numeric(e *ir.Apply) expr {
+	x, f := c.source(e.Args[0]), e.Fn.Numeric
+	slot, eval := x.slot, x.eval
 	return func(m *Machine) val.Value {
-		v := x(m)
-		a, small := v.Int64()
-		if b, both := m.small(right); small && both {
-			if sum, fits := add(a, b); fits {
-				return val.Int(sum)
+		n := m.fetch(slot, eval)
+		if _, _, small := n.Fraction(); small {
+			if v := f(n); v.Bytes() == 0 {
+				m.step(e, smallSteps)
+				return v
 			}
 		}
-		return m.operate(step, v, y(m))
+		return m.applyTo(e, n)
 	}
 }
 
-// cond compiles an expression that must give a boolean.
+// A condition is a compiled expression that must give a boolean.
+type condition struct {
+	general  cond
+	interval interval
+}
+
+// An interval decides a condition on one variable, if that has a small whole number.
+type interval struct {
+	slot   int // or noSlot
+	low    int64
+	width  uint64
+	inside bool // it holds from low to low + width, or else everywhere else
+}
+
+func (i *interval) holds(m *Machine) (holds, known bool) {
+	if i.slot < 0 {
+		return false, false
+	}
+	n, small := m.stack[m.base+i.slot].Int64()
+	return (uint64(n-i.low) <= i.width) == i.inside, small
+}
+
 func (c *compiler) cond(e ir.Expr) cond {
+	compiled := c.condition(e)
+	if compiled.interval.slot == noSlot {
+		return compiled.general
+	}
+	return func(m *Machine) bool {
+		if holds, known := compiled.interval.holds(m); known {
+			return holds
+		}
+		return compiled.general(m)
+	}
+}
+
+func (c *compiler) condition(e ir.Expr) condition {
+	none := interval{slot: noSlot}
 	switch e := e.(type) {
 	case *ir.Logic:
-		return c.logic(e)
+		return condition{c.logic(e), none}
 	case *ir.Fold:
 		if len(e.Steps) == 1 && e.Steps[0].Op.IsComparison() {
 			return c.comparison(e.First, &e.Steps[0])
@@ -96,18 +168,20 @@ func (c *compiler) cond(e ir.Expr) cond {
 		if e.Fn == rule.Within {
 			low, small := ir.SmallConstant(e.Args[1])
 			if high, both := ir.SmallConstant(e.Args[2]); small && both && low <= high {
-				return c.between(e.Args[0], low, high, true, c.truth(e))
+				return condition{c.truth(e), interval{c.local(e.Args[0]), low, uint64(high - low), true}}
 			}
 		}
 	}
-	return c.truth(e)
+	return condition{c.truth(e), none}
 }
 
 func (c *compiler) truth(e ir.Expr) cond {
 	x := c.expr(e)
 	return func(m *Machine) bool {
-		holds, err := rule.Truth(x(m))
-		if err != nil {
+		v := x(m)
+		holds, ok := v.Bool()
+		if !ok {
+			_, err := rule.Truth(v)
 			m.fail(e, err)
 		}
 		return holds
@@ -130,23 +204,23 @@ func (c *compiler) logic(e *ir.Logic) cond {
 	}
 }
 
-func (c *compiler) comparison(first ir.Expr, step *ir.Step) cond {
+func (c *compiler) comparison(first ir.Expr, step *ir.Step) condition {
 	c.cost++
-	x, y, op := c.expr(first), c.expr(step.X), step.Op
-	if right, ok := c.local(step.X); ok {
-		return func(m *Machine) bool {
-			v := x(m)
-			a, small := v.Int64()
-			if b, both := m.small(right); small && both {
-				return op.HoldsInts(a, b)
-			}
-			return m.operate(step, v, y(m)) == val.Bool(true)
+	sides, op := &[2]source{c.source(first), c.source(step.X)}, step.Op
+	general := func(m *Machine) bool {
+		v, w := m.fetch(sides[0].slot, sides[0].eval), sides[1].value
+		if !sides[1].constant {
+			w = m.fetch(sides[1].slot, sides[1].eval)
 		}
+		a, small := v.Int64()
+		if b, both := w.Int64(); small && both {
+			return op.HoldsInts(a, b)
+		}
+		return m.operate(step, v, w) == val.Bool(true)
 	}
-	general := func(m *Machine) bool { return m.operate(step, x(m), y(m)) == val.Bool(true) }
 	n, ok := ir.SmallConstant(step.X)
 	if !ok {
-		return general
+		return condition{general, interval{slot: noSlot}}
 	}
 	// Each comparison with n tells the numbers of one interval from the rest.
 	low, high := n, n
@@ -155,21 +229,5 @@ func (c *compiler) comparison(first ir.Expr, step *ir.Step) cond {
 	} else if op.Holds(1) == op.Holds(0) {
 		high = math.MaxInt64
 	}
-	return c.between(first, low, high, op.Holds(0), general)
-}
-
-// between speeds up a condition on x that is inside exactly when x is from low to
-// high, for the case that x is a variable with a small whole number.
-func (c *compiler) between(x ir.Expr, low, high int64, inside bool, general cond) cond {
-	slot, ok := c.local(x)
-	if !ok {
-		return general
-	}
-	width := uint64(high - low)
-	return func(m *Machine) bool {
-		if n, small := m.small(slot); small {
-			return (uint64(n-low) <= width) == inside
-		}
-		return general(m)
-	}
+	return condition{general, interval{sides[0].slot, low, uint64(high - low), op.Holds(0)}}
 }

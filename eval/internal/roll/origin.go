@@ -134,6 +134,7 @@ func (t *Trace) markLeftOut() {
 // applyFollowing applies a function that gives a pool, while tracing.
 func (m *Machine) applyFollowing(e *ir.Apply, args []expr) val.Value {
 	base := len(m.stack)
+	var source val.Value // the first argument
 	var from []*claim
 	for i, x := range args {
 		first := len(m.Faces)
@@ -142,7 +143,7 @@ func (m *Machine) applyFollowing(e *ir.Apply, args []expr) val.Value {
 		switch claims := m.pools[v]; {
 		case e.Fn != rule.Union:
 			if i == 0 {
-				from = claims
+				source, from = v, claims
 			}
 		case v.Kind() != val.KindPool && len(m.Faces) > first: // as in pool(d20 + 5, d20 + 3)
 			from = append(from, newClaim(v.AsNumber(), first, len(m.Faces)))
@@ -150,17 +151,15 @@ func (m *Machine) applyFollowing(e *ir.Apply, args []expr) val.Value {
 			from = append(from, claims...)
 		}
 	}
-	v, err := e.Fn.Call(&m.Meter, m.stack[base:])
-	m.check(e, err)
+	v := m.applyAt(e, base)
 	switch e.Fn {
 	case rule.Highest, rule.Lowest:
-		m.choose(v, m.stack[base])
+		m.choose(v, source)
 	case rule.Union:
 		slices.SortStableFunc(from, func(a, b *claim) int { return val.Order(a.value, b.value) })
 		m.derive(v, from)
 	default:
 		m.derive(v, from)
 	}
-	m.stack = m.stack[:base]
 	return v
 }

@@ -1,50 +1,20 @@
 package roll
 
 import (
+	"slices"
+
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/internal/core/val"
 )
 
-func nothing(*Machine) (val.Value, signal) { return val.Value{}, next }
-
-func (c *compiler) stmts(body []ir.Stmt) stmt {
-	if len(body) == 0 {
-		return nothing
-	}
-	// Going on to the next statement is half a step, and so is a lone statement.
-	c.halfSteps += max(len(body)-1, 1)
-	c.cost, c.halfSteps = c.cost+int64(c.halfSteps/2), c.halfSteps%2
-	if len(body) == 1 {
-		return c.stmt(body[0])
-	}
-	list := make([]stmt, len(body))
-	for i, s := range body {
-		list[i] = c.stmt(s)
-	}
-	return func(m *Machine) (val.Value, signal) {
-		for _, run := range list {
-			if v, end := run(m); end != next {
-				return v, end
-			}
-		}
-		return val.Value{}, next
-	}
-}
-
+// stmt compiles a statement that a block has no instruction for.
 func (c *compiler) stmt(s ir.Stmt) stmt {
 	switch s := s.(type) {
 	case *ir.Assign:
-		return c.assign(s)
-	case *ir.If:
-		return c.ifStmt(s)
+		x := c.expr(s.X)
+		return func(m *Machine) (val.Value, signal) { return x(m), next }
 	case *ir.Loop:
 		return c.loop(s)
-	case *ir.Return:
-		if known, ok := s.X.(*ir.Const); ok { // as the arms of a table of results are
-			return func(*Machine) (val.Value, signal) { return known.Value, returned }
-		}
-		x := c.expr(s.X)
-		return func(m *Machine) (val.Value, signal) { return x(m), returned }
 	case *ir.Given:
 		holds := c.cond(s.Cond)
 		c.fn.given = true
@@ -71,67 +41,25 @@ func (c *compiler) stmt(s ir.Stmt) stmt {
 	}
 }
 
-func (c *compiler) assign(s *ir.Assign) stmt {
-	x := c.expr(s.X)
-	if s.Var == nil {
-		return func(m *Machine) (val.Value, signal) { return x(m), next }
-	}
-	slot := c.slot(s.Var)
-	return func(m *Machine) (val.Value, signal) {
-		v := x(m) // first, since it may move the stack
-		m.stack[m.base+slot] = v
-		return v, next
-	}
-}
-
-func (c *compiler) ifStmt(s *ir.If) stmt {
-	type arm struct {
-		holds cond
-		run   stmt
-	}
-	arms := make([]arm, len(s.Arms))
-	for i, a := range s.Arms {
-		arms[i] = arm{c.cond(a.Cond), c.branch(a.Body)}
-	}
-	otherwise := c.branch(s.Else)
-	if len(arms) == 1 { // any if without an else if, which needs no loop
-		holds, run := arms[0].holds, arms[0].run
-		return func(m *Machine) (val.Value, signal) {
-			if holds(m) {
-				return run(m)
-			}
-			return otherwise(m)
-		}
-	}
-	return func(m *Machine) (val.Value, signal) {
-		for _, arm := range arms {
-			if arm.holds(m) {
-				return arm.run(m)
-			}
-		}
-		return otherwise(m)
-	}
-}
-
 // recountBytes is how much a loop allocates between counts of what is still in use.
 const recountBytes = 16 << 10
 
 func (c *compiler) loop(s *ir.Loop) stmt {
 	var holds cond
-	var head, body, tail stmt
+	var head, body, tail *instruction
 	cost := c.apart(func() {
 		holds, head, body, tail = c.cond(s.Cond), c.stmts(s.Head), c.stmts(s.Body), c.stmts(s.Tail)
 	})
 	return func(m *Machine) (val.Value, signal) {
 		start, counted := m.mark(), m.Bytes
 		for m.step(s, cost); holds(m); m.step(s, cost) {
-			head(m)
-			if v, end := body(m); end == broke {
+			head.run(m)
+			if v, end := body.run(m); end == broke {
 				break
 			} else if end != next {
 				return v, end
 			}
-			tail(m)
+			tail.run(m)
 			if m.Bytes-counted > recountBytes {
 				m.step(s, int64(len(m.stack)-m.base)/8)
 				m.release(start, m.frameBytes())
@@ -174,7 +102,8 @@ func (c *compiler) show(s *ir.Show) stmt {
 			name = label(m)
 			m.kept += int64(len(ir.LabelText(name)))
 		}
-		if len(m.Shown) >= m.Limits.Results {
+		n := len(m.Shown)
+		if n >= m.Limits.Results {
 			m.fail(s, m.Limits.TooManyResults())
 		}
 		v := x(m)
@@ -182,7 +111,12 @@ func (c *compiler) show(s *ir.Show) stmt {
 			m.check(s, m.Print(v)) // as the host is about to
 			m.kept += bytes
 		}
-		m.Shown = append(m.Shown, Shown{s, name, v, m.method})
+		if n == cap(m.Shown) {
+			m.Shown = slices.Grow(m.Shown, 1)
+		}
+		m.Shown = m.Shown[:n+1]
+		shown := &m.Shown[n] // filled in place, which spares a copy
+		shown.Show, shown.Label, shown.Value, shown.Method = s, name, v, m.method
 		m.method = ir.Exact
 		return v, next
 	}

@@ -14,6 +14,8 @@ type Func struct {
 	Name string
 	// Call may not keep or change args.
 	Call func(m *Meter, args []val.Value) (val.Value, error)
+	// Numeric is set for a function of one number. It is Call without the checks and charges.
+	Numeric func(val.Value) val.Value
 	// Pools is how many of the first arguments may be pools. The rest are totals.
 	Pools int
 	// GivesPool is set if the result is a pool, and Identity if it is the
@@ -51,7 +53,7 @@ const (
 
 // numeric makes a function of one number, which is named what in a message.
 func numeric(name, what string, f func(val.Value) val.Value) *Func {
-	return &Func{Name: name, Call: func(m *Meter, args []val.Value) (val.Value, error) {
+	return &Func{Name: name, Numeric: f, Call: func(m *Meter, args []val.Value) (val.Value, error) {
 		n, err := Number(args[0], what)
 		if err == nil {
 			err = m.Arithmetic(n, n)

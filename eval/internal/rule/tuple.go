@@ -165,8 +165,11 @@ func contains(m *Meter, args []val.Value) (val.Value, error) {
 	equals := func(item val.Value) bool { return val.Equal(item, v) }
 	switch {
 	case in.Kind() == val.KindTuple:
-		err := cmp.Or(Unrolled(v), m.Step(int64(len(in.Items()))/2+in.Bytes()/64))
-		return val.Bool(err == nil && slices.ContainsFunc(in.Items(), equals)), err
+		if v.Code() != nil {
+			return v, Unrolled(v)
+		}
+		err := m.Step(int64(len(in.Items()))/2 + in.Bytes()/64)
+		return val.Bool(err == nil && val.Among(v, in.Items())), err
 	case in.Kind() != val.KindPool:
 		return in, cmp.Or(Unrolled(in), NotACollection("in", in.Describe()))
 	case v.Bytes() == 0 && in.Size() != 1: // a lone die may hold a boolean, which sorts apart

@@ -141,6 +141,18 @@ func (p *Plan) next(left int) (span uint64, dice int) {
 // Sum rolls the planned dice, counted from 1, whose total must fit an int64.
 func (s *Stream) Sum(p *Plan) int64 {
 	total := uint64(p.Count)
+	if p.Count == p.batch && s.Source == nil { // as most rolls are: one word, which is hardly ever rejected
+		word := s.PCG.Uint64()
+		if low := word * p.span; low < p.span && low < -p.span%p.span {
+			word = s.Word(p.span)
+		}
+		for range p.Count {
+			var side uint64
+			side, word = Next(word, p.Sides)
+			total += side
+		}
+		return int64(total)
+	}
 	for left := p.Count; left > 0; {
 		span, dice := p.next(left)
 		word := s.Word(span)

@@ -113,6 +113,19 @@ func Equal(a, b Value) bool {
 	return Same(a, b) || sameNames(a, b) && slices.EqualFunc(a.ref.items, b.ref.items, Equal)
 }
 
+// Among reports whether v is Equal to any of some values.
+func Among(v Value, values []Value) bool {
+	if v.Kind() != KindText {
+		return slices.ContainsFunc(values, func(w Value) bool { return Equal(v, w) })
+	}
+	for _, w := range values {
+		if w.ref != nil && w.ref.hash == v.ref.hash && w.ref.kind == KindText && w.ref.text == v.ref.text {
+			return true
+		}
+	}
+	return false
+}
+
 // Compare is the language's <: it orders numbers, and tuples of one shape.
 func Compare(a, b Value) (int, error) {
 	if order, ok := compare(a, b); ok {

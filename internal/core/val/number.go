@@ -57,6 +57,14 @@ func bothNarrow(a, b Value) (an, ad, bn, bd int64, ok bool) {
 	return an, ad, bn, bd, aOK && bOK
 }
 
+// SmallRatio returns a/b if both are whole numbers that fit 32 bits, and b is positive.
+func SmallRatio(a, b Value) (Value, bool) {
+	if a.ref != nil || b.ref != nil || magnitude(a.n) > math.MaxInt32 || b.n <= 0 || b.n > math.MaxInt32 {
+		return Value{}, false
+	}
+	return ratio(a.n, b.n), true
+}
+
 // ratio returns num/den, where den is positive.
 func ratio(num, den int64) Value {
 	g := int64(GCD(magnitude(num), uint64(den)))

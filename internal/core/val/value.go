@@ -151,6 +151,9 @@ func (v Value) Kind() Kind {
 	return v.ref.kind
 }
 
+// IsPlain reports whether v is neither a pool nor a handle, and so is its own total.
+func (v Value) IsPlain() bool { return v.ref == nil || v.ref.kind < KindPool }
+
 // Int64 returns v if it is a whole number that fits.
 func (v Value) Int64() (int64, bool) { return v.n, v.ref == nil }
 
