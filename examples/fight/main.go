@@ -1,14 +1,15 @@
-// Fight is a turn-based fight whose rules are a dice script and whose monsters
-// are JSON. The monster picks each move by its exact odds.
+// Fight is a turn-based fight whose rules are dice scripts and whose monsters
+// are JSON. The monster picks each weapon by its exact odds.
 //
 //	go run ./examples/fight -monster ogre -seed 7
 //
-// Type a move, or "save FILE". The same seed and moves replay the same fight, and
-// -load FILE takes up a saved one with the dice just where they were.
+// Type a weapon, or "save FILE". The same seed and choices replay the same fight, and
+// -load FILE takes up a saved one with the dice and the deck just where they were.
 package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -38,15 +39,14 @@ func run(ctx context.Context, args []string, in io.Reader, out io.Writer) error 
 		return err
 	}
 
-	rules, err := loadRules()
+	f, err := newFight(runtime.NewRoller(*seed), log.New(out, "", 0))
 	if err != nil {
 		return err
 	}
-	f := &fight{Dice: runtime.NewRoller(*seed), rules: rules, story: log.New(out, "", 0)}
 	if *saved != "" {
 		err = f.load(*saved)
 	} else {
-		err = f.start(ctx, *monster)
+		err = cmp.Or(f.summon(ctx, &f.Hero, "hero"), f.summon(ctx, &f.Monster, *monster))
 	}
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func run(ctx context.Context, args []string, in io.Reader, out io.Writer) error 
 // play takes the hero's commands until someone falls or the input ends.
 func (f *fight) play(ctx context.Context, in *bufio.Scanner) error {
 	for f.Hero.HP > 0 && f.Monster.HP > 0 {
-		f.story.Printf("%s, %s: %s?", &f.Hero, &f.Monster, strings.Join(f.Hero.Moves, ", "))
+		f.story.Printf("%s, %s: %s?", &f.Hero, &f.Monster, strings.Join(f.Hero.choices(), ", "))
 		if !in.Scan() {
 			return in.Err()
 		}
@@ -65,7 +65,7 @@ func (f *fight) play(ctx context.Context, in *bufio.Scanner) error {
 		switch command, file, _ := strings.Cut(strings.TrimSpace(in.Text()), " "); {
 		case command == "save":
 			err = f.save(file)
-		case slices.Contains(f.Hero.Moves, command):
+		case slices.Contains(f.Hero.choices(), command):
 			err = f.round(ctx, command)
 		}
 		if err != nil {
