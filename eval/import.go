@@ -136,25 +136,33 @@ func (p place) overLimit(name, why string, limit int) error {
 // follow reads what a file imports.
 func (r *reader) follow(id check.FileID, file *ast.File) error {
 	r.trail, r.names = append(r.trail, id), append(r.names, file.Source.Name)
+	found := map[string]check.FileID{} // since following links is slow
 	for _, stmt := range importsOf(file) {
 		s := stmt.Stmt.(*ast.Import)
-		at := place{file.Source, s.Path.Span, "import"}
-		name, err := r.locate(s.Path.Parts[0], at)
-		if err == nil {
-			r.env.world.Targets[s], err = r.read(name, at)
+		at, written := place{file.Source, s.Path.Span, "import"}, s.Path.Parts[0]
+		if _, ok := found[written]; !ok {
+			name, err := r.locate(written, at)
+			if err == nil {
+				found[written], err = r.read(name, at)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			return err
-		}
+		r.env.world.Targets[s] = found[written]
 	}
 	r.trail, r.names = r.trail[:len(r.trail)-1], r.names[:len(r.names)-1]
 	return nil
 }
 
+const longestPath = 4096
+
 // locate returns the name of the file that an import's path means.
 func (r *reader) locate(written string, at place) (string, error) {
 	quoted := `"` + written + `"`
 	switch {
+	case len(written) > longestPath:
+		return "", at.fault("this file", fmt.Sprintf("its path is longer than %d bytes", longestPath), "")
 	case r.fsys == nil:
 		return "", at.fault(quoted, "there are no files to import here", "copy the definitions that you need into this program")
 	case written == "":

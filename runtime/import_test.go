@@ -99,6 +99,7 @@ func TestBadImports(t *testing.T) {
 		{`import "lib/../../luck.dice"`, runtime.ErrSyntax, "the path leaves"},
 		{`import "/luck.dice"`, runtime.ErrSyntax, "must be relative"},
 		{`import "lib\\base.dice"`, runtime.ErrSyntax, "written with /"},
+		{`import "` + strings.Repeat("a/", 3000) + `"`, runtime.ErrSyntax, "its path is longer"},
 		{`import ""`, runtime.ErrSyntax, "the path is empty"},
 		{`import "lib"`, runtime.ErrSyntax, "main.dice:1:8: cannot import lib: it is a folder"},
 		{`import "huge.dice"`, runtime.ErrLimit, "main.dice:1:8: cannot import huge.dice: the files together are longer"},
@@ -124,7 +125,7 @@ func TestBadImports(t *testing.T) {
 		{`l.max(1, 2)`, runtime.ErrSyntax, `no import is named "l"`},
 		{`def f { import "luck.dice"; 1 }`, runtime.ErrSyntax, "only at top level"},
 	} {
-		t.Run(c.script, func(t *testing.T) {
+		t.Run(c.want, func(t *testing.T) {
 			_, err := env.CompileFile("main.dice", c.script)
 			if report := fault(t, err, c.kind).Report(); !strings.Contains(report, c.want) || errors.Is(err, runtime.ErrIncomplete) {
 				t.Errorf("got %s\nwant %s, and no call for more text", report, c.want)
@@ -207,6 +208,47 @@ func TestReloading(t *testing.T) {
 	files["a.dice"].Data, files["b.dice"] = []byte("def hit = more"), &fstest.MapFile{Data: []byte("def more = 2")}
 	same(t, "reloaded", scripted(t, must(must(base.LoadFS(files, "*.dice")).Call("hit")), nil).Value().String(), "2")
 	same(t, "as it was loaded", scripted(t, must(old.Compile(`import "a.dice" as a; a.hit + hit`)), nil).Value().String(), "2")
+}
+
+func TestALaterSetHidesAnEarlierOne(t *testing.T) {
+	rules := must(plainEnv().LoadFS(folder("a.dice", "def hit = 1\ndef twice = 2 * hit"), "*.dice"))
+	modded := must(rules.LoadFS(folder("a.dice", "def hit = 100 + twice"), "*.dice"))
+	same(t, "the roll", scripted(t, must(modded.Compile("(hit, twice)")), nil).Value().String(), "(102, 2)")
+}
+
+func TestMemoryCountsImports(t *testing.T) {
+	if got := must(plainEnv().WithFS(library).Compile(`import "big.dice"; 1`)).Memory(); got < 150<<10 {
+		t.Errorf("a program that holds 150 KiB of source weighs %d bytes", got)
+	}
+}
+
+// Any files give a program or a placed error, and a set loads under both orders of its names or neither.
+func FuzzImports(f *testing.F) {
+	f.Add(`import "a" as a; import "b"; a.f(y) + g`, "import \"b\"\ndef f(n) = n + y", "let y = d4\ndef g = 2d6 has double")
+	f.Add("p + q + r", "let p = d2\nlet r = f\ninput n = 1", "let q = p + n\ndef f = q\nvar v = 1\nv += q")
+	f.Add("roll(f)", "let f = formula(g + k)", "let (k, j) = (d2, 1)\ndef g = k + j\ngiven k > 0")
+	base := must(runtime.NewEnv(runtime.Config{Limits: runtime.TightLimits()}))
+	f.Fuzz(func(t *testing.T, script, a, b string) {
+		envs := []*runtime.Env{base.WithFS(folder("a", a, "b", b))}
+		if set, err := base.LoadFS(folder("a", a, "b", b), "*"); err == nil {
+			envs = append(envs, set)
+		}
+		if !strings.Contains(strings.ToLower(a+b), "import") {
+			if _, err := base.LoadFS(folder("a", b, "b", a), "*"); (err == nil) != (len(envs) == 2) {
+				t.Errorf("swapping the files' names changes whether they load: %v", err)
+			}
+		}
+		for _, env := range envs {
+			program, err := env.Compile(script)
+			if err == nil {
+				_, _ = program.Odds(t.Context(), nil, &runtime.OddsOptions{Estimate: runtime.EstimateNever})
+				_, err = runtime.NewRoller(1).Roll(t.Context(), program, nil)
+			}
+			if placed, ok := errors.AsType[*runtime.Error](err); err != nil && (!ok || placed.Line == 0) {
+				t.Errorf("this error has no place: %v", err)
+			}
+		}
+	})
 }
 
 func TestDeclarations(t *testing.T) {

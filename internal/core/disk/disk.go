@@ -28,12 +28,12 @@ func Beside(file, path string) string {
 }
 
 // Real returns the name that all names for a file have in common: absolute, and without
-// links as far as it exists.
+// links. It need not exist.
 func Real(name string) string {
 	if followed, err := filepath.EvalSymlinks(name); err == nil {
 		name = followed
-	} else if folder := filepath.Dir(name); folder != name {
-		return filepath.Join(Real(folder), filepath.Base(name))
+	} else if folder, err := filepath.EvalSymlinks(filepath.Dir(name)); err == nil {
+		name = filepath.Join(folder, filepath.Base(name))
 	}
 	if folder, err := os.Getwd(); err == nil && !filepath.IsAbs(name) && filepath.IsAbs(folder) {
 		return filepath.Join(Real(folder), name)
