@@ -26,7 +26,7 @@ func (s *SavedValue) UnmarshalText(text []byte) error { return (*Value)(s).Unmar
 
 // MarshalText returns v exactly, as a script writes it: (gold: 1/3, name: "orc").
 // It fails for a text that is not UTF-8, for tuples more than 2,000 deep, and for a formula
-// that is several statements, or needs the definitions of an [Env].
+// that is several statements, or needs inputs or the definitions of an [Env].
 func (v Value) MarshalText() ([]byte, error) {
 	if v.Kind() >= KindTuple && v.v.Depth() > mostNesting {
 		return nil, errors.New("cannot save this value: its tuples nest too deeply")
@@ -50,7 +50,7 @@ func checkSavable(v val.Value) error {
 	case kind == val.KindFormula && ir.RecipeOf(v.Code()).Calls:
 		return fmt.Errorf("%s was compiled with definitions or a dialect of its own: save its text", v.Describe())
 	case kind == val.KindFormula && new(Value).UnmarshalText(appendLiteral(nil, v)) != nil:
-		return fmt.Errorf("%s is not one expression: save its text", v.Describe())
+		return fmt.Errorf("%s is too long, or is not one expression without inputs: save its text", v.Describe())
 	}
 	for _, item := range v.Items() {
 		if err := checkSavable(item); err != nil {

@@ -75,30 +75,27 @@ func (p *Program) Memory() int64 {
 	bytes := p.bytes + p.statistics[chance].bytes.Load() + p.statistics[mean].bytes.Load()
 	if p.code.HasFigures {
 		for _, entry := range p.figures.Range {
-			bytes += nodeBytes + entry.(*memo[answer]).bytes.Load()
+			bytes += ir.NodeBytes + entry.(*memo[answer]).bytes.Load()
 		}
 	}
 	return bytes
 }
 
-// The memory of any program, and of each of its nodes with its code.
-const (
-	programBytes = 1 << 10
-	nodeBytes    = 256
-)
+// programBytes is the memory of any program.
+const programBytes = 1 << 10
 
 // weigh goes by the code and not the text, which may stand for large constants and
 // call a file of rules.
 func (p *compiled) weigh() {
-	p.bytes += programBytes + int64(len(p.ir.Main.Source.Text)) + p.code.Bytes
+	p.bytes += programBytes + int64(len(p.ir.Main.Source.Text)) + p.code.Bytes + p.ir.Quoted*ir.NodeBytes
 	for _, note := range p.notes {
-		p.bytes += nodeBytes + int64(len(note.Hint))
+		p.bytes += ir.NodeBytes + int64(len(note.Hint))
 	}
 	ir.Reach(p.ir.Main, func(n ir.Node) {
 		if known, ok := n.(*ir.Const); ok {
 			p.bytes += known.Value.Bytes()
 		}
-		p.bytes += nodeBytes
+		p.bytes += ir.NodeBytes
 	})
 }
 

@@ -61,7 +61,7 @@ func (p *compiled) statistic(ctx context.Context, q question, inputs Inputs, arg
 			return 0, err
 		}
 		known = statistic{value, refusal}
-		p.statistics[q].add(args, supplied, known, nodeBytes)
+		p.statistics[q].add(args, supplied, known, ir.NodeBytes)
 	}
 	if known.refusal != nil {
 		return 0, new(*known.refusal)

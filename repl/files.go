@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/dice/dice/internal/front/files"
@@ -88,6 +89,9 @@ func (s *session) saveOver(_ context.Context, arg string) error {
 	}
 	s.absorb(savedHeader + script)
 	s.screen.list("saved", names)
+	if own := added(s.base, s.env); slices.ContainsFunc(own, holdsFormula) && slices.ContainsFunc(own, givesDefs) {
+		s.screen.say("a formula is saved as its text: once loaded, it calls the defs as they are now")
+	}
 	// A def can be left behind by a later change to a name that it uses.
 	_, err := s.base.WithDialect(runtime.Standard).CompileFile(path(arg), savedHeader+script)
 	if err != nil {

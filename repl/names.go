@@ -19,6 +19,12 @@ func added(before, after *runtime.Env) []runtime.Definition {
 
 func isDef(d runtime.Definition) bool { return strings.HasPrefix(strings.ToLower(d.Source), "def") }
 
+func givesDefs(d runtime.Definition) bool { return isDef(d) || isImport(d) }
+
+func holdsFormula(d runtime.Definition) bool {
+	return !givesDefs(d) && strings.Contains(d.Source, "formula(")
+}
+
 // variables returns the totals, in env, of the variables that an entry named or
 // changed. One that has no total, such as a pool of mixed kinds, is left out.
 func (s *session) variables(ctx context.Context, env *runtime.Env, named []string) []runtime.Output {
@@ -29,7 +35,7 @@ func (s *session) variables(ctx context.Context, env *runtime.Env, named []strin
 	named = slices.DeleteFunc(named, func(name string) bool {
 		d, ok := current[name]
 		delete(current, name)
-		return !ok || isDef(d) || isImport(d)
+		return !ok || givesDefs(d)
 	})
 	return s.totals(ctx, env, named)
 }

@@ -142,6 +142,7 @@ func TestAFormulaIsSavedWithWhatItKeeps(t *testing.T) {
 		"formula(2d6 + 3)": "formula(2d6 + 3)",
 		"let n = 2; let b = -d1; (w: formula(n d6 + b))": "(w: formula((2) d6 + (-1)))",
 		"def f = d6; formula(f)":                         "",
+		"var f = formula(1); for i in 1..60 { f = formula(if true { roll(f) } else { roll(f) }) }; f": "",
 	} {
 		result, err := env.Roll(t.Context(), source)
 		if err != nil {
@@ -159,6 +160,21 @@ func TestAFormulaIsSavedWithWhatItKeeps(t *testing.T) {
 			if err != nil || string(again) != want {
 				t.Errorf("%s came back as %s, %v", text, again, err)
 			}
+		}
+	}
+}
+
+func TestFormulasMayNotMultiplyAProgram(t *testing.T) {
+	env, err := formulaEnv(t, dice.Config{}).Load("rules", "def long(x) = x"+strings.Repeat(" + x", 10_000))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, source := range []string{
+		"let x = d6\n" + strings.Repeat("formula(", 150) + "x" + strings.Repeat("+x", 10_000) + strings.Repeat(")", 150),
+		strings.Repeat("formula(long(d6))\n", 150),
+	} {
+		if _, err := env.Compile(source); !errors.Is(err, dice.ErrLimit) || !strings.Contains(err.Error(), "these formulas") {
+			t.Errorf("%.40s: %v", source, err)
 		}
 	}
 }

@@ -96,6 +96,7 @@ type checker struct {
 	lastGiven  *ast.Given   // at top level
 	pooled     bool         // see Options
 	quotations []*quotation // that it is in
+	quoted     int64        // see countQuoted
 	defaults   map[string]val.Value
 
 	start    int // the order of the last statement before the program's own
@@ -218,7 +219,7 @@ func (w *World) run(file *ast.File, fresh []FileID, build func(*checker) []ir.St
 	c.checkFixtures(prelude)
 	c.narrow()
 
-	program = &ir.Program{Main: c.main, Texts: c.orderedTexts(), Defaults: c.defaults, Borrowed: c.borrowedNames()}
+	program = &ir.Program{Main: c.main, Texts: c.orderedTexts(), Defaults: c.defaults, Borrowed: c.borrowedNames(), Quoted: c.quoted}
 	for _, s := range c.main.Body {
 		if assign, ok := s.(*ir.Assign); ok {
 			if input, ok := assign.X.(*ir.Input); ok {

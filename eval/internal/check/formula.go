@@ -24,13 +24,27 @@ func (c *checker) formula(s site) ir.Expr {
 	c.quotations = c.quotations[:len(c.quotations)-1]
 	c.demand.need(x) // for whoever rolls it
 	slices.SortFunc(q.Holes, func(a, b ir.Hole) int { return a.Start - b.Start })
-	return ir.NewFormula(c.at(s.name), x, c.at(s.args[0]).Text(), q.Wording)
+	at := c.at(s.name)
+	c.later = append(c.later, func() { ir.Reach(x, func(ir.Node) { c.countQuoted(at) }) })
+	return ir.NewFormula(at, x, c.at(s.args[0]).Text(), q.Wording)
+}
+
+// countQuoted counts a node for one of the formulas that it is part of. Each is compiled by
+// itself, with all that it calls, when it is first rolled, and no run is charged for that.
+func (c *checker) countQuoted(at ir.At) {
+	if c.quoted++; c.quoted*ir.NodeBytes > c.Limits.Memory {
+		panic(refusal{at.Error(&rule.Fault{
+			Kind: ast.ErrLimit, Message: "these formulas, each with all that it calls, pass the limit on memory",
+			Hint: "have one def make them, from its arguments",
+		})})
+	}
 }
 
 // quoteRead notes a read in each formula that it is in, if its variable is from outside that.
 func (c *checker) quoteRead(x ir.Expr, outside func(*quotation) bool) ir.Expr {
 	for _, q := range c.quotations {
 		if span := x.Pos().Span; outside(q) {
+			c.countQuoted(x.Pos())
 			q.Holes = append(q.Holes, ir.Hole{Start: span.Start - q.start, End: span.End - q.start, Value: x})
 		}
 	}

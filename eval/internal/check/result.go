@@ -126,8 +126,8 @@ func (c *checker) defaultLabel(e ast.Expr) ir.Show {
 // labelsPerSource is how many times the limit on source the names in all labels may take.
 const labelsPerSource = 16
 
-// countLabel counts a label that repeats the names of the loops around it. It is the
-// one place where a little text makes a great deal of code.
+// countLabel counts a label that repeats the names of the loops around it. There
+// a little text makes a great deal of code.
 func (c *checker) countLabel(at ir.At) {
 	for _, b := range c.loopNames {
 		c.labelBytes += len(", " + b.v.Name + " = ")

@@ -80,9 +80,14 @@ func NewFormula(at At, x Expr, source string, wording Wording) *Formula {
 }
 
 // AppendSource appends the source of a formula, with a literal in place of each variable.
+// Formulas that each name the last twice would double without end, so it breaks off once
+// the text is too long to be read back.
 func AppendSource(buf []byte, formula val.Value, literal func([]byte, val.Value) []byte) []byte {
-	r, source, done := RecipeOf(formula.Code()), formula.Code().Source, 0
+	r, source, start, done := RecipeOf(formula.Code()), formula.Code().Source, len(buf), 0
 	for _, hole := range r.Holes {
+		if len(buf)-start > r.Limits.Source {
+			return append(buf, "…"...)
+		}
 		var v val.Value
 		if read, ok := hole.Value.(*Read); ok {
 			main, _ := r.build() // a script's cannot fail

@@ -20,7 +20,11 @@ type Program struct {
 	// Defaults has those of its inputs that are constants, for the formulas that it rolls.
 	Defaults map[string]val.Value
 	Borrowed []string // the names that stand alone in it, are not its own, and are no inputs
+	Quoted   int64    // how many nodes its formulas have, each with its own copy of all that it calls
 }
+
+// NodeBytes is the memory of a node with its code.
+const NodeBytes = 256
 
 // A Func is a def, or the top level of a program.
 type Func struct {
