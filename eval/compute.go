@@ -11,6 +11,7 @@ import (
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds"
 	"github.com/dice/dice/eval/internal/odds/explore"
+	"github.com/dice/dice/eval/internal/roll"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/work"
 )
@@ -160,7 +161,7 @@ func (p *Program) probe(ctx context.Context, inputs *supply, seed uint64) error 
 	r, steps := NewRoller(seed), p.limits.OddsWork/rule.StepUnits/share
 	r.machine.ForOdds = true
 	for i := 0; i < rolls && steps > 0; i++ {
-		if err := r.run(ctx, p, inputs, false); err != nil {
+		if err := r.run(ctx, p, inputs, roll.Results); err != nil {
 			return err
 		}
 		steps -= r.machine.Steps()

@@ -173,7 +173,7 @@ func (e *estimator) roll(ctx context.Context, r *Roller, rolls int) *batch {
 	start, times := r.machine.Stream.PCG, int64(1)
 	for i := 0; i < rolls && !b.constant; i++ {
 		r.machine.LabelParts = i == 0 // the roll whose labels are kept
-		if b.err = r.run(ctx, e.Program, e.inputs, false); b.err != nil {
+		if b.err = r.run(ctx, e.Program, e.inputs, roll.Results); b.err != nil {
 			return b
 		}
 		if i == 0 {

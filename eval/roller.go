@@ -77,10 +77,9 @@ func (r *Roller) seed() {
 // Value rolls p and returns its last result. It keeps no trace, and allocates
 // nothing for dice that are only added up. It is an error if p has no result.
 // Errors are of type [*ast.Error].
-func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (v Value, err error) {
+func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (Value, error) {
 	if !r.ready(p) {
-		err = r.lend(p, func(r *Roller) error { v, err = r.Value(ctx, p, inputs); return err })
-		return v, err
+		return r.lentValue(ctx, p, inputs)
 	}
 	m := &r.machine
 	if sum := p.code.Sum; sum != nil && !m.Scripted && m.Level == 0 && ctx.Err() == nil {
@@ -92,19 +91,27 @@ func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (v Value,
 			return Value{v: val.Int(bonus + sum.Roll(m))}, nil
 		}
 	}
-	if err := r.run(ctx, p, inputs, false); err != nil {
+	r.prepare(p, inputs)
+	last, err := m.Run(ctx, p.code, roll.LastResult)
+	r.tidy()
+	switch {
+	case err != nil:
 		return Value{}, err
-	}
-	if len(m.Shown) == 0 {
+	case last == ir.Unset:
 		return Value{}, p.ir.Main.Error(errNoResult)
 	}
-	return Value{v: m.Shown[len(m.Shown)-1].Value}, nil
+	return Value{v: last}, nil
+}
+
+func (r *Roller) lentValue(ctx context.Context, p *Program, inputs Inputs) (v Value, err error) {
+	err = r.lend(p, func(r *Roller) error { v, err = r.Value(ctx, p, inputs); return err })
+	return v, err
 }
 
 // AppendOutputs rolls p and appends all its results to outputs. It keeps no trace.
 func (r *Roller) AppendOutputs(ctx context.Context, outputs []Output, p *Program, inputs Inputs) ([]Output, error) {
 	err := r.lend(p, func(r *Roller) error {
-		err := r.run(ctx, p, inputs, false)
+		err := r.run(ctx, p, inputs, roll.Results)
 		if err == nil {
 			outputs = r.appendOutputs(outputs)
 		}
@@ -116,7 +123,7 @@ func (r *Roller) AppendOutputs(ctx context.Context, outputs []Output, p *Program
 // Roll rolls p and returns all its results, with the trace of every die.
 func (r *Roller) Roll(ctx context.Context, p *Program, inputs Inputs) (result Result, err error) {
 	err = r.lend(p, func(r *Roller) error {
-		err := r.run(ctx, p, inputs, true)
+		err := r.run(ctx, p, inputs, roll.Traced)
 		if err == nil {
 			result = r.result(p)
 		}
@@ -174,18 +181,25 @@ func (r *Roller) current() *Roller {
 	return r
 }
 
-func (r *Roller) run(ctx context.Context, p *Program, inputs Inputs, trace bool) error {
-	m := &r.machine
-	r.asker.inputs, m.Inputs, m.Args = inputs, &r.asker, p.args
-	if p.code.HasFigures {
-		r.figures.next, r.figures.begun, m.Figures = p.compiled, false, (*rollerFigures)(r)
+func (r *Roller) run(ctx context.Context, p *Program, inputs Inputs, mode roll.Mode) error {
+	r.prepare(p, inputs)
+	_, err := r.machine.Run(ctx, p.code, mode)
+	r.tidy()
+	return err
+}
+
+func (r *Roller) prepare(p *Program, inputs Inputs) {
+	r.asker.inputs, r.machine.Args, r.figures.next, r.figures.begun = inputs, p.args, p.compiled, false
+	if own, _ := r.machine.Inputs.(*asker); own != &r.asker {
+		r.machine.Inputs, r.machine.Figures = &r.asker, (*rollerFigures)(r)
 	}
-	err := m.Run(ctx, p.code, trace)
+}
+
+func (r *Roller) tidy() {
+	r.asker.asked = 0
 	if r.figures.begun {
 		r.endFigures()
 	}
-	r.asker.asked = 0
-	return err
 }
 
 // rollerFigures readies the figurer at a run's first figure, since most that might have one do not.

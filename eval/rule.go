@@ -83,7 +83,14 @@ func (r *Roller) callOf(def *Rule, args []Value) *Program {
 	default:
 		p = &r.call
 	}
-	p.compiled, p.args = def.compiled, appendInner(p.args[:0], args)
+	if cap(p.args) < len(args) {
+		p.args = make([]val.Value, len(args))
+	}
+	own := p.args[:len(args)]
+	for i := range args {
+		own[i] = args[i].v
+	}
+	p.compiled, p.args = def.compiled, own
 	return p
 }
 

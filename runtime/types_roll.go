@@ -142,7 +142,7 @@ type Input = eval.Input
 //
 // Unused returns how many sides of a scripted roller are left.
 //
-//	func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (v Value, err error)
+//	func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (Value, error)
 //
 // Value rolls p and returns its last result. It keeps no trace, and allocates
 // nothing for dice that are only added up. It is an error if p has no result.

@@ -11,9 +11,9 @@ import (
 // runs them, which takes far fewer calls than a closure for each would.
 type instruction struct {
 	op          opcode
-	next, taken *instruction // nil at the end
-	when        bool         // the outcome of a test that takes its branch
-	skip        int          // how many instructions that passes over, until they are linked
+	next, taken *instruction // nil at the end; a branch is taken if its test holds
+	when        bool         // until they are linked, the outcome of a test that jumps
+	skip        int          // and how many instructions that passes over
 	into        int          // the slot that a store fills
 	x           source
 	test        condition
@@ -38,11 +38,7 @@ func (in *instruction) run(m *Machine) (val.Value, signal) {
 			v := m.fetch(in.x.slot, in.x.eval) // first, since it may move the stack
 			m.stack[m.base+in.into] = v
 		case branch:
-			holds, known := in.test.interval.holds(m)
-			if !known {
-				holds = in.test.general(m)
-			}
-			if holds == in.when {
+			if holds, known := in.test.interval.holds(m); known && holds || !known && in.test.general(m) {
 				in = in.taken
 				continue
 			}
@@ -77,6 +73,9 @@ func (b block) link() *instruction {
 	}
 	for i := len(b) - 1; i >= 0; i-- { // every jump is forwards
 		b[i].next, b[i].taken = at(i+1), at(i+1+b[i].skip)
+		if b[i].op == branch && !b[i].when {
+			b[i].next, b[i].taken = b[i].taken, b[i].next
+		}
 	}
 	return at(0)
 }
@@ -105,6 +104,10 @@ func (c *compiler) appendStmt(b block, s ir.Stmt) block {
 		}
 	case *ir.Return:
 		return append(b, instruction{op: give, x: c.source(s.X)})
+	case *ir.Show:
+		if s == c.last {
+			return append(b, instruction{op: give, x: c.source(s.X)})
+		}
 	case *ir.If:
 		return c.appendIf(b, s)
 	}

@@ -16,13 +16,7 @@ func (c *compiler) call(e *ir.Call, total *ir.Total) expr {
 	return func(m *Machine) val.Value {
 		memory, base := m.mark(), len(m.stack)
 		m.push(fn.size)
-		for i := range args {
-			v := args[i].value
-			if !args[i].constant {
-				v = m.fetch(args[i].slot, args[i].eval)
-			}
-			m.stack[base+i] = v
-		}
+		m.pass(args, base)
 		v := m.invoke(e, fn, base, memory)
 		if v.Kind() == val.KindPool {
 			return m.totalAt(total, v)
@@ -31,18 +25,32 @@ func (c *compiler) call(e *ir.Call, total *ir.Total) expr {
 	}
 }
 
+// pass evaluates arguments into the frame at base.
+func (m *Machine) pass(args []source, base int) {
+	for i := range args {
+		arg := &args[i]
+		v := arg.value
+		if !arg.constant {
+			v = m.fetch(arg.slot, arg.eval)
+		}
+		m.stack[base+i] = v
+	}
+}
+
 // invoke runs a function whose frame has been pushed at base.
 func (m *Machine) invoke(call *ir.Call, fn *function, base int, memory mark) val.Value {
+	caller, depth := m.base, m.depth
 	m.depth += fn.stack + valueBytes*fn.size
 	if len(m.calls) >= m.Limits.Calls || m.depth > shallow {
 		m.checkDepth(call)
 	}
-	caller := m.base
-	m.base, m.calls = base, append(m.calls, call)
+	m.base = base
+	m.calls = append(m.calls, call)
 	m.step(fn, fn.cost)
 	v, _ := fn.body.run(m)
-	m.base, m.calls, m.stack = caller, m.calls[:len(m.calls)-1], m.stack[:base]
-	m.depth -= fn.stack + valueBytes*fn.size
+	m.base, m.depth = caller, depth
+	m.calls = m.calls[:len(m.calls)-1] // a slice that is cut by itself has only its length stored
+	m.stack = m.stack[:base]
 	if m.Bytes != memory.bytes {
 		m.release(memory, v.Bytes())
 	}

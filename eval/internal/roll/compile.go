@@ -16,6 +16,7 @@ type Code struct {
 	// Bytes bounds the memory of the numbers that were worked out in compiling.
 	Bytes int64
 
+	last     *ir.Show // that main returns the value of, if it ends in one with a fixed label
 	limits   *rule.Limits
 	main     *function
 	defaults map[string]val.Value
@@ -69,6 +70,11 @@ type compiler struct {
 // Compile compiles a program.
 func Compile(program *ir.Program, limits *rule.Limits) *Code {
 	c := &compiler{Code: &Code{limits: limits, main: &function{Func: program.Main}, defaults: program.Defaults}}
+	if body := program.Main.Body; len(body) > 0 {
+		if show, ok := body[len(body)-1].(*ir.Show); ok && isConstant(show.Label) {
+			c.last = show
+		}
+	}
 	for c.queue = append(c.queue, c.main); len(c.queue) > 0; c.queue = c.queue[1:] {
 		c.function(c.queue[0])
 	}
@@ -78,6 +84,11 @@ func Compile(program *ir.Program, limits *rule.Limits) *Code {
 	c.main.restartable()
 	c.Sum = c.wholeSum(program)
 	return c.Code
+}
+
+func isConstant(e ir.Expr) bool {
+	_, ok := e.(*ir.Const)
+	return ok
 }
 
 func unset(*Machine) val.Value { return ir.Unset }

@@ -97,7 +97,7 @@ func (c *compiler) input(e *ir.Input) expr {
 		fallback = c.expr(e.Default)
 	}
 	inFormula, onSheet := c.main.Closed, &finder{name: e.Name}
-	return func(m *Machine) val.Value {
+	general := func(m *Machine) val.Value {
 		var v val.Value
 		var given bool
 		if inFormula {
@@ -115,6 +115,15 @@ func (c *compiler) input(e *ir.Input) expr {
 			m.recordInput(e, v)
 		}
 		return v
+	}
+	if !inFormula {
+		return general
+	}
+	return func(m *Machine) val.Value {
+		if member := m.sheet.At(onSheet.first.Load()); member != nil && !m.tracing {
+			return *member
+		}
+		return general(m)
 	}
 }
 

@@ -146,19 +146,12 @@ func (c *compiler) sheet(e ir.Expr) expr {
 
 // formulaInput finds an input of a host's formula: on the sheet, or else among the run's.
 func (m *Machine) formulaInput(e *ir.Input, onSheet *finder) (val.Value, bool) {
-	if m.sheet.Kind() == val.KindTuple {
-		m.Owes(int64(len(m.sheet.Names())) / 4)
-		i, ok := onSheet.recall(m.sheet.Names())
-		if !ok {
-			i, ok = onSheet.search(m.sheet.Names())
-		}
-		if ok {
-			return m.sheet.Items()[i], true
-		}
+	if member := onSheet.search(m, m.sheet); member != nil {
+		return *member, true
 	}
 	v, ok := m.input(e)
 	if !ok {
-		v, ok = m.defaults[e.Name]
+		v, ok = m.code.defaults[e.Name]
 	}
 	return v, ok
 }

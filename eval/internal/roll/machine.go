@@ -38,22 +38,22 @@ type Machine struct {
 	Exports []Export
 	Trace
 
-	tracing  bool
-	careful  bool        // tracing or scripted: each die must be drawn by itself
-	stack    []val.Value // the top level's variables, then those of each call
-	base     int         // of the innermost call's variables
-	top      int         // of those of the top level, or of the innermost formula
-	sheet    val.Value   // of that formula, or 0
-	defaults map[string]val.Value
-	calls    []*ir.Call
-	depth    int // an upper bound on the goroutine's stack, in bytes
-	rolled   int
-	kept     int64     // bytes of results, which never become garbage
-	method   ir.Method // of the last figure
-	dice     []die     // of the terms in progress
-	ints     []uint64
-	spare    []*ir.Setting
-	asking   *ir.Input // while the host is finding it
+	tracing bool
+	careful bool        // tracing or scripted: each die must be drawn by itself
+	stack   []val.Value // the top level's variables, then those of each call
+	base    int         // of the innermost call's variables
+	top     int         // of those of the top level, or of the innermost formula
+	sheet   val.Value   // of that formula, or 0
+	code    *Code
+	calls   []*ir.Call
+	depth   int // an upper bound on the goroutine's stack, in bytes
+	rolled  int
+	kept    int64     // bytes of results, which never become garbage
+	method  ir.Method // of the last figure
+	dice    []die     // of the terms in progress
+	ints    []uint64
+	spare   []*ir.Setting
+	asking  *ir.Input // while the host is finding it
 }
 
 // Figures finds a figure, given the values of ir.Free(figure).
@@ -101,35 +101,61 @@ func (m *Machine) step(at ir.Node, n int64) {
 
 func (m *Machine) settle(at ir.Node) { m.check(at, m.Settle()) }
 
-// Run runs code once.
-func (m *Machine) Run(ctx context.Context, code *Code, trace bool) (err error) {
+// A Mode is how much of a run is kept.
+type Mode uint8
+
+// The modes.
+const (
+	LastResult Mode = iota // only what Run returns
+	Results                // Shown too
+	Traced                 // and the Trace
+)
+
+// Run runs code once, and returns its last result, or ir.Unset if it has none.
+func (m *Machine) Run(ctx context.Context, code *Code, mode Mode) (last val.Value, err error) {
 	if err := ctx.Err(); err != nil {
-		return code.main.Error(err)
+		return last, code.main.Error(err)
 	}
 	m.Start(ctx, code.limits)
-	m.tracing, m.careful = trace, trace || m.Scripted
-	m.stack, m.Shown, m.Exports = m.stack[:0], m.Shown[:0], m.Exports[:0]
-	m.rolled, m.kept, m.method, m.defaults = 0, 0, ir.Exact, code.defaults
-	if trace {
+	m.tracing, m.careful = mode == Traced, mode == Traced || m.Scripted
+	m.stack = m.stack[:0]
+	m.Shown = m.Shown[:0]
+	m.Exports = m.Exports[:0]
+	m.rolled, m.kept, m.method, m.code = 0, 0, ir.Exact, code
+	if m.tracing {
 		m.resetTrace()
 	}
-	finished := false
 	m.Running = true
 	defer func() {
-		if m.Running = false; !finished {
+		if m.Running {
 			err = m.abandon(recover())
 		}
 	}()
 	m.push(code.main.size)
 	m.step(code.main, code.main.cost)
-	code.main.body.run(m)
-	if trace {
-		m.markLeftOut()
+	last, _ = code.main.body.run(m)
+	if mode != LastResult || code.last == nil || len(m.Shown) > 0 || last.Bytes() > 0 {
+		last = m.conclude(last)
 	}
-	if finished = true; m.Steps() > scratchBytes/valueBytes {
+	m.Running = false
+	if m.Steps() > scratchBytes/valueBytes {
 		m.dropScratch()
 	}
-	return nil
+	return last, nil
+}
+
+// conclude records what the top level has returned, and gives the last result.
+func (m *Machine) conclude(returned val.Value) val.Value {
+	if s := m.code.last; s != nil {
+		m.show(s, s.Label.(*ir.Const).Value, returned)
+	}
+	if m.tracing {
+		m.markLeftOut()
+	}
+	if len(m.Shown) == 0 {
+		return ir.Unset
+	}
+	return m.Shown[len(m.Shown)-1].Value
 }
 
 // scratchBytes is about the most that a machine holds on to between runs.
@@ -161,7 +187,7 @@ func (m *Machine) Leave(outer *Machine) {
 func (m *Machine) abandon(panicked any) error {
 	asking := m.asking
 	m.base, m.depth, m.calls, m.asking = 0, 0, m.calls[:0], nil
-	m.top, m.sheet = 0, val.Value{}
+	m.top, m.sheet, m.Running = 0, val.Value{}, false
 	m.dropScratch()
 	m.DropTrace()
 	failed, ok := panicked.(failure)

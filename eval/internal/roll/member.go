@@ -13,49 +13,54 @@ import (
 // was in the first list, and only the first, which leaves goroutines nothing to contend for.
 type finder struct {
 	name  string
-	first atomic.Pointer[place]
+	first atomic.Pointer[val.Place]
 }
 
-type place struct {
-	names *string // the start of the list
-	index int
-}
+// A search of so few names, so short, is part of the step that asks for it. Only those are
+// remembered, so that the steps of a run do not depend on earlier ones.
+const fewNames, shortName = 32, 128
 
-// recall returns where the member is, if these names are the list that f remembers.
-func (f *finder) recall(names []string) (index int, ok bool) {
-	if p := f.first.Load(); p != nil && p.index < len(names) && p.names == &names[0] {
-		return p.index, true
+// search is the slow way to a member, which is nil if t has none of the name.
+func (f *finder) search(m *Machine, t val.Value) *val.Value {
+	if t.Kind() != val.KindTuple {
+		return nil
 	}
-	return 0, false
-}
-
-func (f *finder) search(names []string) (index int, ok bool) {
-	index = slices.Index(names, f.name)
-	if index >= 0 && f.first.Load() == nil {
-		f.first.Store(&place{&names[0], index})
+	i := slices.Index(t.Names(), f.name)
+	if len(t.Names()) > fewNames || len(f.name) > shortName {
+		m.Owes(int64(len(t.Names())/4 + len(f.name)/shortName))
+	} else if i >= 0 && f.first.Load() == nil {
+		f.first.Store(t.Place(i))
 	}
-	return index, index >= 0
+	if i < 0 {
+		return nil
+	}
+	return &t.Items()[i]
 }
 
 // member compiles the reading of a member. Its rule has whatever is not a tuple with that member.
 func (c *compiler) member(e *ir.Apply) expr {
-	x, f := c.source(e.Args[0]), &finder{name: e.Fn.Names[0]}
-	slot, eval, nameSteps := x.slot, x.eval, int64(len(f.name)/nameBytes)
-	return func(m *Machine) val.Value {
-		t := m.fetch(slot, eval)
-		if t.Kind() == val.KindTuple {
-			i, ok := f.recall(t.Names())
-			if !ok {
-				i, ok = f.search(t.Names())
+	site := &struct {
+		source
+		finder
+	}{c.source(e.Args[0]), finder{name: e.Fn.Names[0]}}
+	general := func(m *Machine) val.Value {
+		t := site.eval(m)
+		member := t.At(site.first.Load())
+		if member == nil {
+			if member = site.search(m, t); member == nil {
+				return m.applyTo(e, t)
 			}
-			if ok {
-				m.step(e, int64(len(t.Names())/4)+nameSteps)
-				return t.Items()[i]
-			}
+			m.step(e, 0)
 		}
-		return m.applyTo(e, t)
+		return *member
+	}
+	if site.slot == noSlot {
+		return general
+	}
+	return func(m *Machine) val.Value {
+		if member := m.stack[m.base+site.slot].At(site.first.Load()); member != nil {
+			return *member
+		}
+		return general(m)
 	}
 }
-
-// nameBytes is how much of a name one step compares.
-const nameBytes = 128

@@ -52,9 +52,13 @@ func (m *Machine) fetch(slot int, eval expr) val.Value {
 const smallSteps = 2
 
 func (m *Machine) operate(step *ir.Step, a, b val.Value) val.Value {
-	if step.Op == rule.Div {
-		if v, ok := val.SmallRatio(a, b); ok {
+	if x, y, small := val.BothInt64(a, b); small && step.Op == rule.Div {
+		if v, ok := val.SmallRatio(x, y); ok {
 			m.step(step, smallSteps)
+			return v
+		}
+	} else if small {
+		if v, ok := step.Op.Ints(x, y); ok {
 			return v
 		}
 	}
@@ -65,40 +69,52 @@ func (m *Machine) operate(step *ir.Step, a, b val.Value) val.Value {
 	return v
 }
 
-func (c *compiler) fold(e *ir.Fold) expr {
-	type step struct {
-		source
-		*ir.Step
-		op rule.Op
+// operation compiles x op y.
+func (c *compiler) operation(first ir.Expr, step *ir.Step) expr {
+	sides := &[2]source{c.source(first), c.source(step.X)}
+	n, constant := sides[1].value.Int64()
+	if step.Op == rule.Sub {
+		n, constant = -n, constant && n != math.MinInt64
 	}
-	first, steps := c.source(e.First), make([]step, len(e.Steps))
-	for i := range steps {
-		steps[i] = step{c.source(e.Steps[i].X), &e.Steps[i], e.Steps[i].Op}
+	switch {
+	case step.Adds() && sides[1].constant && constant:
+		return func(m *Machine) val.Value {
+			v := m.fetch(sides[0].slot, sides[0].eval)
+			if a, small := v.Int64(); small {
+				if sum, fits := val.AddInt64(a, n); fits {
+					return val.Int(sum)
+				}
+			}
+			return m.operate(step, v, sides[1].value)
+		}
+	case step.Op == rule.Add:
+		return func(m *Machine) val.Value {
+			v, w := m.fetch(sides[0].slot, sides[0].eval), m.fetch(sides[1].slot, sides[1].eval)
+			if a, b, small := val.BothInt64(v, w); small {
+				if sum, fits := val.AddInt64(a, b); fits {
+					return val.Int(sum)
+				}
+			}
+			return m.operate(step, v, w)
+		}
 	}
-	slot, eval := first.slot, first.eval
 	return func(m *Machine) val.Value {
-		v := m.fetch(slot, eval)
-		for i := range steps {
-			s := &steps[i]
-			w := s.value
-			if !s.constant {
-				w = m.fetch(s.slot, s.eval)
-			}
-			a, small := v.Int64()
-			b, both := w.Int64()
-			n, fits := int64(0), false
-			switch {
-			case !small || !both:
-			case s.op == rule.Add:
-				n, fits = val.AddInt64(a, b)
-			case s.op == rule.Sub:
-				n, fits = val.SubInt64(a, b)
-			}
-			if fits {
-				v = val.Int(n)
-			} else {
-				v = m.operate(s.Step, v, w)
-			}
+		return m.operate(step, m.fetch(sides[0].slot, sides[0].eval), m.fetch(sides[1].slot, sides[1].eval))
+	}
+}
+
+func (c *compiler) fold(e *ir.Fold) expr {
+	if len(e.Steps) == 1 {
+		return c.operation(e.First, &e.Steps[0])
+	}
+	first, operands := c.expr(e.First), make([]source, len(e.Steps))
+	for i, step := range e.Steps {
+		operands[i] = c.source(step.X)
+	}
+	return func(m *Machine) val.Value {
+		v := first(m)
+		for i := range operands {
+			v = m.operate(&e.Steps[i], v, m.fetch(operands[i].slot, operands[i].eval))
 		}
 		return v
 	}
@@ -128,10 +144,20 @@ type condition struct {
 
 // An interval decides a condition on one variable, if that has a small whole number.
 type interval struct {
-	slot   int // or noSlot
-	low    int64
-	width  uint64
-	inside bool // it holds from low to low + width, or else everywhere else
+	slot  int // or noSlot
+	low   int64
+	width uint64 // it holds from low to low + width, which may wrap round
+}
+
+// newInterval returns the condition that holds from low to high if inside, or else everywhere else.
+func newInterval(slot int, low, high int64, inside bool) interval {
+	switch {
+	case inside:
+		return interval{slot, low, uint64(high - low)}
+	case high+1 == low: // nowhere
+		return interval{slot: noSlot}
+	}
+	return interval{slot, high + 1, uint64(low - high - 2)}
 }
 
 func (i *interval) holds(m *Machine) (holds, known bool) {
@@ -139,7 +165,7 @@ func (i *interval) holds(m *Machine) (holds, known bool) {
 		return false, false
 	}
 	n, small := m.stack[m.base+i.slot].Int64()
-	return (uint64(n-i.low) <= i.width) == i.inside, small
+	return uint64(n-i.low) <= i.width, small
 }
 
 func (c *compiler) cond(e ir.Expr) cond {
@@ -168,7 +194,7 @@ func (c *compiler) condition(e ir.Expr) condition {
 		if e.Fn == rule.Within {
 			low, small := ir.SmallConstant(e.Args[1])
 			if high, both := ir.SmallConstant(e.Args[2]); small && both && low <= high {
-				return condition{c.truth(e), interval{c.local(e.Args[0]), low, uint64(high - low), true}}
+				return condition{c.truth(e), newInterval(c.local(e.Args[0]), low, high, true)}
 			}
 		}
 	}
@@ -212,8 +238,7 @@ func (c *compiler) comparison(first ir.Expr, step *ir.Step) condition {
 		if !sides[1].constant {
 			w = m.fetch(sides[1].slot, sides[1].eval)
 		}
-		a, small := v.Int64()
-		if b, both := w.Int64(); small && both {
+		if a, b, small := val.BothInt64(v, w); small {
 			return op.HoldsInts(a, b)
 		}
 		return m.operate(step, v, w) == val.Bool(true)
@@ -229,5 +254,5 @@ func (c *compiler) comparison(first ir.Expr, step *ir.Step) condition {
 	} else if op.Holds(1) == op.Holds(0) {
 		high = math.MaxInt64
 	}
-	return condition{general, interval{sides[0].slot, low, uint64(high - low), op.Holds(0)}}
+	return condition{general, newInterval(sides[0].slot, low, high, op.Holds(0))}
 }

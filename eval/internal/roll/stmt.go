@@ -1,8 +1,6 @@
 package roll
 
 import (
-	"slices"
-
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/internal/core/val"
 )
@@ -102,22 +100,19 @@ func (c *compiler) show(s *ir.Show) stmt {
 			name = label(m)
 			m.kept += int64(len(ir.LabelText(name)))
 		}
-		n := len(m.Shown)
-		if n >= m.Limits.Results {
-			m.fail(s, m.Limits.TooManyResults())
-		}
-		v := x(m)
-		if bytes := v.Bytes(); bytes > 0 {
-			m.check(s, m.Print(v)) // as the host is about to
-			m.kept += bytes
-		}
-		if n == cap(m.Shown) {
-			m.Shown = slices.Grow(m.Shown, 1)
-		}
-		m.Shown = m.Shown[:n+1]
-		shown := &m.Shown[n] // filled in place, which spares a copy
-		shown.Show, shown.Label, shown.Value, shown.Method = s, name, v, m.method
-		m.method = ir.Exact
-		return v, next
+		m.show(s, name, x(m))
+		return val.Value{}, next
 	}
+}
+
+func (m *Machine) show(s *ir.Show, label, v val.Value) {
+	if len(m.Shown) >= m.Limits.Results {
+		m.fail(s, m.Limits.TooManyResults())
+	}
+	if bytes := v.Bytes(); bytes > 0 {
+		m.check(s, m.Print(v)) // as the host is about to
+		m.kept += bytes
+	}
+	m.Shown = append(m.Shown, Shown{s, label, v, m.method})
+	m.method = ir.Exact
 }

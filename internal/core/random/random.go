@@ -153,6 +153,11 @@ func (s *Stream) Sum(p *Plan) int64 {
 		}
 		return int64(total)
 	}
+	return s.sumBatches(p)
+}
+
+func (s *Stream) sumBatches(p *Plan) int64 {
+	total := uint64(p.Count)
 	for left := p.Count; left > 0; {
 		span, dice := p.next(left)
 		word := s.Word(span)

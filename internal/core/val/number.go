@@ -57,12 +57,15 @@ func bothNarrow(a, b Value) (an, ad, bn, bd int64, ok bool) {
 	return an, ad, bn, bd, aOK && bOK
 }
 
-// SmallRatio returns a/b if both are whole numbers that fit 32 bits, and b is positive.
-func SmallRatio(a, b Value) (Value, bool) {
-	if a.ref != nil || b.ref != nil || magnitude(a.n) > math.MaxInt32 || b.n <= 0 || b.n > math.MaxInt32 {
+// BothInt64 returns a and b if they are whole numbers that fit.
+func BothInt64(a, b Value) (x, y int64, ok bool) { return a.n, b.n, a.ref == nil && b.ref == nil }
+
+// SmallRatio returns num/den if both fit 32 bits and den is positive.
+func SmallRatio(num, den int64) (Value, bool) {
+	if magnitude(num) > math.MaxInt32 || den <= 0 || den > math.MaxInt32 {
 		return Value{}, false
 	}
-	return ratio(a.n, b.n), true
+	return ratio(num, den), true
 }
 
 // ratio returns num/den, where den is positive.

@@ -226,6 +226,24 @@ func (v Value) Member(name string) (Value, bool) {
 	return Value{}, v.IsZero()
 }
 
+// A Place is where a member is in all the tuples that share one list of names.
+type Place struct {
+	names        *string // the start of the list
+	count, index int
+}
+
+// Place returns that of member i of the named tuple v.
+func (v Value) Place(i int) *Place { return &Place{&v.ref.names[0], len(v.ref.names), i} }
+
+// At returns the member of v at p, which must not be changed. It is nil if p is, or if v is not
+// one of the tuples that p is for.
+func (v Value) At(p *Place) *Value {
+	if o := v.ref; p != nil && o != nil && len(o.names) == p.count && &o.names[0] == p.names {
+		return &o.items[p.index]
+	}
+	return nil
+}
+
 // Size returns the number of dice in the pool v, or of members in the tuple v,
 // nested ones included.
 func (v Value) Size() int { return v.ref.size }
