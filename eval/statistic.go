@@ -85,7 +85,7 @@ func (p *compiled) findStatistic(ctx context.Context, q question, inputs *supply
 		at = last.At
 	}
 	code := ir.NewCode(main.Source.Text, ir.Wording{Calls: true}, func() (*ir.Func, error) { return check.Returning(main, "program"), nil })
-	figure := &ir.Figure{At: at, Kind: ir.Mean, Whole: true, X: rolling(at, val.Formula(code, nil))}
+	figure := &ir.Figure{At: at, Kind: ir.Mean, Whole: true, X: rolling(main.At, val.Formula(code, nil))} // placed so as to be no call in an error
 	if q == chance {
 		figure.Kind, figure.X = ir.Chance, &ir.Apply{At: at, Fn: rule.Condition, Args: []ir.Expr{figure.X}}
 	}

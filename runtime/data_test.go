@@ -138,7 +138,7 @@ func TestAFormulaComesBackFromAScript(t *testing.T) {
 	same(t, "its mean", must(made.Small.Program().Mean(t.Context(), nil)), 7)
 	same(t, "its kind", made.Small.Value().Kind(), runtime.KindFormula)
 	_, err := runtime.NewRoller(1).Value(t.Context(), made.Large.Program(), nil)
-	fault(t, err, runtime.ErrLimit)
+	_ = fault(t, err, runtime.ErrLimit)
 }
 
 func TestANumberInJSONIsAFormula(t *testing.T) {

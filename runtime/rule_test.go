@@ -25,7 +25,7 @@ func TestARuleIsCalledWithoutAllocating(t *testing.T) {
 	_, err := add.Value(t.Context(), roller, hero)
 	same(t, "too few arguments", fault(t, err, runtime.ErrSyntax).Message, "wrong number of arguments for add: it takes 2, not 0")
 	_, err = (*runtime.Rule)(nil).Mean(t.Context(), nil)
-	fault(t, err, runtime.ErrRun)
+	_ = fault(t, err, runtime.ErrRun)
 }
 
 // The outer call reads its arguments after the host has made another.
@@ -72,8 +72,10 @@ func TestChancesAndMeans(t *testing.T) {
 		_, err := runtime.MustCompile(source, "ac").Chance(t.Context(), nil)
 		same(t, source, fault(t, err, runtime.ErrRun).Message, want)
 	}
-	_, err := runtime.MustCompile("(d6, d6)").Mean(t.Context(), nil)
-	fault(t, err, runtime.ErrRun)
+	_, err := runtime.MustCompile("def f(n) = 1 / n; f(coin)").Mean(t.Context(), nil)
+	same(t, "the calls in an error", len(fault(t, err, runtime.ErrRun).Calls), 1)
+	_, err = runtime.MustCompile("(d6, d6)").Mean(t.Context(), nil)
+	_ = fault(t, err, runtime.ErrRun)
 }
 
 // counting returns rules with a pure function, seen, that counts its calls.
@@ -125,7 +127,7 @@ func TestAChanceAsksForEachInputOnce(t *testing.T) {
 		same(t, "what was asked", asked, "ab")
 	}
 	_, err := program.Chance(t.Context(), inputsFunc(func(string) (runtime.Value, bool) { panic("no sheet") }))
-	fault(t, err, runtime.ErrHost)
+	_ = fault(t, err, runtime.ErrHost)
 }
 
 func TestAChanceBeyondTheLimitsIsRefusedOnce(t *testing.T) {
@@ -134,7 +136,7 @@ func TestAChanceBeyondTheLimitsIsRefusedOnce(t *testing.T) {
 	canceled, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := hard.Chance(canceled, nil)
-	fault(t, err, runtime.ErrCanceled)
+	_ = fault(t, err, runtime.ErrCanceled)
 	for range 2 {
 		*calls = 0
 		if _, err = hard.Chance(t.Context(), nil); !errors.Is(err, runtime.ErrInexact) {

@@ -20,6 +20,6 @@ func TestCompileTreeTakesNoTreeOnTrust(t *testing.T) {
 	index.X = &ast.Paren{X: index.X} // which would make a label of the index
 	for _, bad := range []*ast.File{file, nil, {Stmts: []ast.Stmt{&ast.ExprStmt{}}}} {
 		_, err := env.CompileTree(bad, "str")
-		fault(t, err, runtime.ErrSyntax)
+		_ = fault(t, err, runtime.ErrSyntax)
 	}
 }

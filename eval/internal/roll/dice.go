@@ -177,13 +177,13 @@ func (th *throw) ends() (low, high val.Value, ok bool) {
 
 func (t *diceTerm) listedEnds(s *ir.Setting) (low, high val.Value, ok bool) {
 	for i, span := range s.Spans {
-		first, last := span.First, span.First
+		var first, last val.Value
 		known, constant := t.Faces[i].X.(*ir.Const)
 		switch {
 		case span.N.IsZero() || span.Count.IsZero():
 			continue
 		case t.Faces[i].High != nil:
-			last = val.Plus(first, val.Minus(span.Count, val.Int(1)))
+			first, last = span.First, val.Plus(span.First, val.Minus(span.Count, val.Int(1)))
 		case constant && known.Value.Kind() == val.KindNumber:
 			first, last = known.Value, known.Value
 		default:
