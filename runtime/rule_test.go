@@ -162,3 +162,22 @@ func TestChancesAreSharedInBoundedMemory(t *testing.T) {
 	}
 	group.Wait()
 }
+
+// An untraced roll remembers where members were, and takes short cuts; a traced one must agree.
+func TestSheetsOfSeveralShapes(t *testing.T) {
+	blow := must(must(plainEnv().Load("rules", "def blow(weapon, me) = roll(weapon, me) + me.str / 2")).Rule("blow"))
+	weapon, inputs := must(runtime.ParseFormula("2d6 + 3 * str - dex")).Value(), runtime.Map{"dex": runtime.Int(50)}
+	var sheets []runtime.Value
+	for _, data := range []any{
+		struct{ Str, Dex float64 }{4, 1}, struct{ Dex, Str int }{7, -3}, struct{ Str, Dex float64 }{0.5, 1},
+		struct{ Str, Dex float64 }{4e18, 1}, struct{ Str int }{9}, struct{ Str, Dex float64 }{5, 2},
+	} {
+		sheets = append(sheets, must(runtime.ValueOf(data)))
+	}
+	quick, traced := runtime.NewRoller(1), runtime.NewRoller(1)
+	for _, me := range append(sheets, sheets...) {
+		same(t, me.String(), must(blow.Value(t.Context(), quick, inputs, weapon, me)), must(blow.Roll(t.Context(), traced, inputs, weapon, me)).Value())
+	}
+	last := must(blow.Value(t.Context(), runtime.NewScriptedRoller(1, 2), inputs, weapon, sheets[1]))
+	same(t, "with its members in another order", last.String(), "-29/2")
+}

@@ -61,7 +61,7 @@ import "github.com/dice/dice/eval"
 //
 // MarshalText returns v exactly, as a script writes it: (gold: 1/3, name: "orc").
 // It fails for a text that is not UTF-8, for tuples more than 2,000 deep, and for a formula
-// that is several statements, or needs the definitions of an [Env].
+// that is several statements, or needs inputs or the definitions of an [Env].
 //
 //	func (v Value) Member(name string) (member Value, ok bool)
 //

@@ -9,10 +9,7 @@ import (
 // call compiles a call, and the total that is taken of it unless that is nil.
 func (c *compiler) call(e *ir.Call, total *ir.Total) expr {
 	c.cost += int64(len(e.Args)) / 2
-	fn, args := c.callee(e.Func), make([]source, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = c.source(arg)
-	}
+	fn, args := c.callee(e.Func), c.sources(e.Args)
 	return func(m *Machine) val.Value {
 		memory, base := m.mark(), len(m.stack)
 		m.push(fn.size)

@@ -58,9 +58,10 @@ type compiler struct {
 	halfSteps int   // left over from the last body, 0 or 1
 	funcs     map[*ir.Func]*function
 	queue     []*function
-	globals   []int     // the slots of the top level that defs read
-	inputs    []*ir.Var // that the Sum being built may read
-	inSum     bool      // compiling the general path of a Sum, whose parts need no quick one
+	globals   []int                 // the slots of the top level that defs read
+	inputs    []*ir.Var             // that the Sum being built may read
+	finders   map[*ir.Input]*finder // of the inputs of a formula
+	inSum     bool                  // compiling the general path of a Sum, whose parts need no quick one
 	meter     *rule.Meter
 	// A term is settled for its Sum and then for its general path.
 	lastSettled *ir.Dice
@@ -82,7 +83,7 @@ func Compile(program *ir.Program, limits *rule.Limits) *Code {
 		c.main.body = &instruction{op: store, into: slot, x: source{slot: noSlot, eval: unset}, next: c.main.body}
 	}
 	c.main.restartable()
-	c.Sum = c.wholeSum(program)
+	c.Sum = c.wholeSum()
 	return c.Code
 }
 

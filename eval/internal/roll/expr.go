@@ -69,14 +69,6 @@ func (c *compiler) plainly(e ir.Expr) expr {
 	}
 }
 
-func (c *compiler) exprs(list []ir.Expr) []expr {
-	compiled := make([]expr, len(list))
-	for i, e := range list {
-		compiled[i] = c.expr(e)
-	}
-	return compiled
-}
-
 func (c *compiler) read(e *ir.Read) expr {
 	slot := c.slot(e.Var)
 	if !e.Var.Global {
@@ -119,6 +111,10 @@ func (c *compiler) input(e *ir.Input) expr {
 	if !inFormula {
 		return general
 	}
+	if c.finders == nil {
+		c.finders = map[*ir.Input]*finder{}
+	}
+	c.finders[e] = onSheet
 	return func(m *Machine) val.Value {
 		if member := m.sheet.At(onSheet.first.Load()); member != nil && !m.tracing {
 			return *member
@@ -196,14 +192,14 @@ func (c *compiler) apply(e *ir.Apply) expr {
 	if e.Fn.Numeric != nil {
 		return c.numeric(e)
 	}
-	args := c.exprs(e.Args)
+	args := c.sources(e.Args)
 	return func(m *Machine) val.Value {
 		if m.tracing && e.Fn.GivesPool {
 			return m.applyFollowing(e, args)
 		}
 		base := len(m.stack)
-		for _, x := range args {
-			v := x(m)
+		for i := range args {
+			v := m.fetch(args[i].slot, args[i].eval)
 			m.stack = append(m.stack, v)
 		}
 		return m.applyAt(e, base)

@@ -65,6 +65,7 @@ func (c *compiler) formula(e *ir.Formula) expr {
 type compiledRecipe struct {
 	limits  *rule.Limits
 	forms   [2]*function // that give a pool, and that add it up
+	sum     *Sum         // that the second is, if it is one
 	effects error        // if it has no odds
 }
 
@@ -80,7 +81,8 @@ func (m *Machine) compiled(at ir.Node, code *val.Code) *compiledRecipe {
 		fn, err := recipe.Func(i == 1)
 		m.check(at, err)
 		m.check(at, m.Ctx.Err())
-		r.forms[i], r.effects = Compile(&ir.Program{Main: fn}, m.Limits).main, ir.RefuseEffects(fn)
+		code := Compile(&ir.Program{Main: fn}, m.Limits)
+		r.forms[i], r.sum, r.effects = code.main, code.Sum, ir.RefuseEffects(fn)
 	}
 	recipe.Compiled.Store(r)
 	return r
@@ -108,7 +110,15 @@ func (c *compiler) roll(e *ir.Roll, total *ir.Total) expr {
 		if m.ForOdds {
 			m.check(e, recipe.effects)
 		}
-		fn, memory, base := recipe.forms[form], m.mark(), len(m.stack)
+		fn := recipe.forms[form]
+		if sum := recipe.sum; sum != nil && total != nil && m.isCarefree(sum) {
+			if bonus, ok := sum.fromSheet(given); ok {
+				m.step(e, fn.cost)
+				m.rolled += sum.dice
+				return val.Int(bonus + sum.Roll(m))
+			}
+		}
+		memory, base := m.mark(), len(m.stack)
 		m.push(fn.size)
 		for i, captured := range f.Items() { // too few to be worth a call of copy
 			m.stack[base+i] = captured
@@ -122,6 +132,12 @@ func (c *compiler) roll(e *ir.Roll, total *ir.Total) expr {
 		}
 		return v
 	}
+}
+
+// isCarefree reports whether a formula that is a Sum can be rolled without a call: nobody
+// watches its dice, and it is near no limit but that on steps.
+func (m *Machine) isCarefree(sum *Sum) bool {
+	return !m.careful && m.rolled+sum.dice <= m.Limits.Dice && len(m.calls) < m.Limits.Calls && m.depth < shallow/2
 }
 
 // sheet compiles the second argument of roll, which may be nil. Its check is left out for a named tuple.

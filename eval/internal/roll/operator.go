@@ -30,6 +30,14 @@ func (c *compiler) source(e ir.Expr) source {
 	return s
 }
 
+func (c *compiler) sources(list []ir.Expr) []source {
+	compiled := make([]source, len(list))
+	for i, e := range list {
+		compiled[i] = c.source(e)
+	}
+	return compiled
+}
+
 // local returns the slot of the variable that e reads, if it is in the present frame.
 func (c *compiler) local(e ir.Expr) (slot int) {
 	if v := ir.VariableOf(e); v != nil && (!v.Global || c.fn == c.main) {

@@ -132,18 +132,18 @@ func (t *Trace) markLeftOut() {
 }
 
 // applyFollowing applies a function that gives a pool, while tracing.
-func (m *Machine) applyFollowing(e *ir.Apply, args []expr) val.Value {
+func (m *Machine) applyFollowing(e *ir.Apply, args []source) val.Value {
 	base := len(m.stack)
-	var source val.Value // the first argument
+	var pool val.Value // the first argument
 	var from []*claim
 	for i, x := range args {
 		first := len(m.Faces)
-		v := x(m)
+		v := x.eval(m)
 		m.stack = append(m.stack, v)
 		switch claims := m.pools[v]; {
 		case e.Fn != rule.Union:
 			if i == 0 {
-				source, from = v, claims
+				pool, from = v, claims
 			}
 		case v.Kind() != val.KindPool && len(m.Faces) > first: // as in pool(d20 + 5, d20 + 3)
 			from = append(from, newClaim(v.AsNumber(), first, len(m.Faces)))
@@ -154,7 +154,7 @@ func (m *Machine) applyFollowing(e *ir.Apply, args []expr) val.Value {
 	v := m.applyAt(e, base)
 	switch e.Fn {
 	case rule.Highest, rule.Lowest:
-		m.choose(v, source)
+		m.choose(v, pool)
 	case rule.Union:
 		slices.SortStableFunc(from, func(a, b *claim) int { return val.Order(a.value, b.value) })
 		m.derive(v, from)

@@ -28,6 +28,8 @@ type Sum struct {
 type SumInput struct {
 	Name   string
 	Factor int64
+
+	onSheet *finder // in a formula
 }
 
 // SumInputs is the most inputs that a Sum has.
@@ -47,24 +49,48 @@ const (
 	sumSorted = 64
 )
 
-// wholeSum returns a program as a Sum, or nil.
-func (c *compiler) wholeSum(program *ir.Program) *Sum {
-	body := program.Main.Body
-	if len(body) != len(program.Inputs)+1 || len(program.Inputs) > SumInputs {
-		return nil
-	}
-	show, ok := body[len(body)-1].(*ir.Show)
-	if !ok {
-		return nil
-	}
+// wholeSum returns the top level as a Sum, if it only reads some inputs and then gives one.
+func (c *compiler) wholeSum() *Sum {
 	var s Sum
-	for i, input := range program.Inputs {
-		s.Inputs, c.inputs = append(s.Inputs, SumInput{Name: input.Name}), append(c.inputs, body[i].(*ir.Assign).Var)
+	for _, stmt := range c.main.Body {
+		var x ir.Expr
+		switch stmt := stmt.(type) {
+		case *ir.Assign:
+			if input, ok := stmt.X.(*ir.Input); ok && len(s.Inputs) < SumInputs {
+				s.Inputs = append(s.Inputs, SumInput{Name: input.Name, onSheet: c.finders[input]})
+				c.inputs = append(c.inputs, stmt.Var)
+				continue
+			}
+		case *ir.Show:
+			if stmt == c.last {
+				x = stmt.X
+			}
+		case *ir.Return:
+			x = stmt.X
+		}
+		if x == nil || !c.fills(&s, x) || int64(s.dice)+c.main.cost > c.limits.Steps {
+			return nil
+		}
+		return &s
 	}
-	if _, fixed := show.Label.(*ir.Const); !fixed || !c.fills(&s, show.X) || int64(s.dice)+c.main.cost > c.limits.Steps {
-		return nil
+	return nil
+}
+
+// fromSheet returns what the inputs add to a formula's Sum, if the sheet has each as a small
+// whole number and in the place where it is looked for first.
+func (s *Sum) fromSheet(sheet val.Value) (total int64, ok bool) {
+	for i := range s.Inputs {
+		member := sheet.At(s.Inputs[i].onSheet.first.Load())
+		if member == nil {
+			return 0, false
+		}
+		n, small := member.Int64()
+		if !small || n != int64(int32(n)) {
+			return 0, false
+		}
+		total += n * s.Inputs[i].Factor
 	}
-	return &s
+	return total, true
 }
 
 // sum returns e as a Sum with some dice, or nil.
