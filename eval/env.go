@@ -123,7 +123,7 @@ func (e *Env) Load(file *ast.File) (*Env, error) {
 		layer.Stmts = append(layer.Stmts, check.Stmt{Stmt: s, File: file})
 	}
 	next := e.above(layer)
-	next.library.loaded = next.world.Files
+	next.library.keep(next.world.Files)
 	return next, nil
 }
 

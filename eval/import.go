@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -21,8 +22,20 @@ import (
 // A library is where an Env finds imports.
 type library struct {
 	fsys   fs.FS
-	layer  int                        // that gave it
-	loaded map[check.FileID]*ast.File // which are not read again
+	layer  int                     // that gave it
+	loaded map[string]check.FileID // by path: those that are not read again
+}
+
+// keep has the files that have been read from the library stay as they are.
+func (l *library) keep(files map[check.FileID]*ast.File) {
+	loaded := map[string]check.FileID{}
+	maps.Copy(loaded, l.loaded)
+	for id := range files {
+		if id.Layer == l.layer {
+			loaded[id.Path] = id
+		}
+	}
+	l.loaded = loaded
 }
 
 // WithFS returns e finding imports in fsys, which no path may leave. The files see the
@@ -30,6 +43,9 @@ type library struct {
 func (e *Env) WithFS(fsys fs.FS) *Env {
 	next := e.above(check.Layer{})
 	next.library = library{fsys: fsys, layer: len(e.world.Layers)}
+	if reflect.DeepEqual(fsys, e.library.fsys) { // == would panic on a map, such as fstest's
+		next.library.loaded = maps.Clone(e.library.loaded)
+	}
 	return next
 }
 
@@ -44,6 +60,9 @@ func (e *Env) LoadFS(fsys fs.FS, patterns ...string) (*Env, error) {
 	r := e.WithFS(fsys).newReader()
 	set := &r.env.world.Layers[len(e.world.Layers)].Set
 	for _, name := range names {
+		delete(r.loaded, r.identify(name).Path)
+	}
+	for _, name := range names {
 		id, err := r.read(name, place{source: &ast.Source{Name: name}, verb: "load"})
 		if err != nil {
 			return nil, err
@@ -53,7 +72,7 @@ func (e *Env) LoadFS(fsys fs.FS, patterns ...string) (*Env, error) {
 	if _, _, err := r.env.world.File(&ast.File{Source: &ast.Source{Name: names[0]}}, check.Options{Fresh: r.fresh}); err != nil {
 		return nil, err
 	}
-	r.env.library.loaded = r.env.world.Files
+	r.env.library.keep(r.env.world.Files)
 	return r.env, nil
 }
 
@@ -191,7 +210,10 @@ func (r *reader) identify(name string) check.FileID {
 // read reads a file and what it imports, unless that has been done.
 func (r *reader) read(name string, at place) (check.FileID, error) {
 	id, limits := r.identify(name), r.env.world.Limits
-	if r.done[id] || r.loaded[id] != nil {
+	if loaded, ok := r.loaded[id.Path]; ok {
+		return loaded, nil
+	}
+	if r.done[id] {
 		return id, nil
 	}
 	if i := slices.Index(r.trail, id); i >= 0 {

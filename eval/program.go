@@ -52,7 +52,7 @@ func (p *Program) Inputs() []Input {
 	var inputs []Input
 	places := map[string]int{}
 	for _, in := range p.ir.Inputs {
-		input := Input{Name: in.Name, Required: in.Default == nil, Default: in.Written}
+		input := Input{Name: in.Name, Required: in.Written == "", Default: in.Written}
 		if i, seen := places[in.Name]; !seen {
 			places[in.Name], inputs = len(inputs), append(inputs, input)
 		} else if input.Required { // by one of the files that declare it

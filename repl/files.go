@@ -49,8 +49,12 @@ func (s *session) runFile(ctx context.Context, name string) ([]string, error) {
 }
 
 func (s *session) load(ctx context.Context, arg string) error {
+	before := s.env
 	names, err := s.runFile(ctx, path(arg))
-	if err == nil && len(names) > 0 {
+	if others := imported(before, s.env); others != nil {
+		s.screen.list("imported", others)
+	}
+	if len(names) > 0 {
 		s.screen.list("loaded", names)
 	}
 	return err
@@ -62,8 +66,7 @@ func (s *session) absorb(contents string) { s.absorbed[sha256.Sum256([]byte(cont
 // save spares a file that has anything to lose: comments, results, or definitions
 // that this session has never had.
 func (s *session) save(ctx context.Context, arg string) error {
-	info, err := os.Stat(path(arg))
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+	if !hasContents(path(arg)) {
 		return s.saveOver(ctx, arg)
 	}
 	contents, err := files.Read(path(arg), mostBytes)
@@ -79,10 +82,21 @@ func (s *session) save(ctx context.Context, arg string) error {
 	return hinted(force, "%s exists, and :save did not write it", arg)
 }
 
+func hasContents(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+}
+
 func (s *session) saveOver(_ context.Context, arg string) error {
 	script, names := s.script(path(arg))
 	if len(names) == 0 {
 		return errors.New("there is nothing to save: this session has defined nothing")
+	}
+	// A def can be left behind by a later change to a name that it uses, and the file may be one of the imports.
+	_, broken := s.base.WithDialect(runtime.Standard).CompileFile(path(arg), savedHeader+script)
+	if broken != nil && hasContents(path(arg)) {
+		s.screen.say("%s is left as it was, since this would not load; a new file can still be written:", arg)
+		return broken
 	}
 	if err := files.Write(path(arg), savedHeader+script); err != nil {
 		return err
@@ -90,12 +104,10 @@ func (s *session) saveOver(_ context.Context, arg string) error {
 	s.absorb(savedHeader + script)
 	s.screen.list("saved", names)
 	if own := added(s.base, s.env); slices.ContainsFunc(own, holdsFormula) && slices.ContainsFunc(own, givesDefs) {
-		s.screen.say("a formula is saved as its text: once loaded, it calls the defs as they are now")
+		s.screen.say("a formula is saved as its text: once loaded, its names mean what they do in that file")
 	}
-	// A def can be left behind by a later change to a name that it uses.
-	_, err := s.base.WithDialect(runtime.Standard).CompileFile(path(arg), savedHeader+script)
-	if err != nil {
+	if broken != nil {
 		s.screen.say("it will not load until this is mended:")
 	}
-	return err
+	return broken
 }

@@ -43,6 +43,19 @@ func TestImportingAgainReadsTheFileAgain(t *testing.T) {
 	}
 }
 
+func TestSavingSparesAnImportedFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "n.dice", "def n = 1")
+	write(t, "user.dice", `import "n.dice" as m`)
+	_, enter := newTestSession(t, Options{})
+	if got := enter(":load user.dice"); got != "imported m.n" {
+		t.Errorf(":load says %q", got)
+	}
+	if got := enter(":save! n.dice"); !strings.Contains(got, "n.dice imports n.dice") || read(t, "n.dice") != "def n = 1" {
+		t.Errorf(":save! says %q, and leaves %q", got, read(t, "n.dice"))
+	}
+}
+
 func TestNoFilesMeansNoImports(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "n.dice", "def n = 1")

@@ -214,7 +214,7 @@ func TestSaveLosesNothing(t *testing.T) {
 		{"loaded, with a roll", saved + "let c = d6\n", ":load a.dice\n", spared, saved + "let c = d6\n"},
 		{"loaded and forgotten", saved, ":load a.dice\n:reset\n", spared, saved},
 		{"just the same", savedHeader + "let b = 2\n", "", "saved b\n", savedHeader + "let b = 2\n"},
-		{"a formula", "", "def g = 1\nlet f = formula(g)\n:save a.dice\n:reset\n:load a.dice\n", "calls the defs as they are now\n", savedHeader + "let f = formula(g)\nlet b = 2\ndef g = 1\n"},
+		{"a formula", "", "def g = 1\nlet f = formula(g)\n:save a.dice\n:reset\n:load a.dice\n", "mean what they do in that file\n", savedHeader + "let f = formula(g)\nlet b = 2\ndef g = 1\n"},
 		{"edited since", "", "let a = 1\n:save a.dice\nedit()\n", spared, saved + "let c = 3\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -77,6 +77,38 @@ func TestAnImportsInputsAreThePrograms(t *testing.T) {
 	same(t, "the odds", probabilities(exact(t, program, runtime.Map{"ac": runtime.Int(20)}))["true"], "1/20")
 }
 
+func TestAnInputHasOneValueInARun(t *testing.T) {
+	env := plainEnv().WithFS(folder("a", "input level = 3\ndef a = level", "b", "input level = 7\ndef b = level",
+		"c", "input level\ndef c = level", "same", "input level = 1 + 2\ndef same = level"))
+	const imports, differ = `import "a"; import "b"; import "c"; import "same"; `, "its default is 3 in a but"
+	for script, want := range map[string]string{
+		"input level = 5; (level, a, b, c)": "(5, 5, 5, 5)",
+		"(a, same)":                         "(3, 3)",
+		"b":                                 "7",
+		"(a, b)":                            differ,
+		"input n = 5; input level = n; level + a": differ,
+	} {
+		program := must(env.Compile(imports + script))
+		got, err := bothReadings(t, program, nil)
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%s gives %s, want %s", script, got, want)
+		}
+	}
+	both := must(env.Compile(imports + "(a, b)"))
+	same(t, "the inputs", both.Inputs(), []runtime.Input{{Name: "level", Required: true}})
+	same(t, "once it is set", scripted(t, both, runtime.Map{"level": runtime.Int(1)}).Value().String(), "(1, 1)")
+}
+
+func TestAnInputThatHidesAnImportIsNoted(t *testing.T) {
+	notes := must(plainEnv().WithFS(library).Compile(`import "lib/combat.dice"; edge + ac`, "edge", "ac")).Notes()
+	if len(notes) != 1 || !strings.Contains(notes[0].Message, `the input "edge" does not change this`) {
+		t.Errorf("got %v", notes)
+	}
+}
+
 func TestNotesCoverImports(t *testing.T) {
 	env := plainEnv().WithFS(folder("lib.dice", "def crit(damage) = damage + damage\ndef table = d66"))
 	var places []string
@@ -122,6 +154,7 @@ func TestBadImports(t *testing.T) {
 		{`import "luck.dice" as l; l`, runtime.ErrSyntax, "it stands for luck.dice"},
 		{`import "luck.dice" as l; 3d{l.luck}`, runtime.ErrSyntax, "already rolled"},
 		{`import "luck.dice" as l; import "half.dice" as l`, runtime.ErrSyntax, `"l" already stands for luck.dice`},
+		{`import "luck.dice" as l; l.luck = 1`, runtime.ErrSyntax, `cannot assign to what "l" gives`},
 		{`l.max(1, 2)`, runtime.ErrSyntax, `no import is named "l"`},
 		{`def f { import "luck.dice"; 1 }`, runtime.ErrSyntax, "only at top level"},
 	} {
@@ -169,6 +202,19 @@ func TestLoadFSInAnyOrder(t *testing.T) {
 		same(t, names, probabilities(exact(t, program, hero)), map[string]string{"209": "1/4", "210": "1/4", "219": "1/4", "220": "1/4"})
 		same(t, names, scripted(t, program, hero, 2, 2).Value().String(), "219")
 	}
+}
+
+func TestADefThatTwoFilesCallHasItsLetsFirst(t *testing.T) {
+	files := folder("a", "let x = f(1)", "b", "def f(n) = if n == 1 { y + z } else { z }", "c", "let y = f(0)", "d", "let z = d6")
+	same(t, "the roll", scripted(t, must(must(plainEnv().LoadFS(files, "*")).Compile("x")), nil, 4).Value().String(), "8")
+}
+
+func TestALaterSetImportsWhatWasLoaded(t *testing.T) {
+	files := folder("hero", "let luck = d6\ndef first = luck", "mod", "import \"hero\" as h\ndef gap = h.luck - first")
+	modded := must(must(plainEnv().LoadFS(files, "hero")).LoadFS(files, "mod"))
+	same(t, "the odds", probabilities(exact(t, must(modded.Compile("gap")), nil)), map[string]string{"0": "1"})
+	files["hero"].Data = []byte("def first = 9")
+	same(t, "loaded again", scripted(t, must(must(modded.LoadFS(files, "hero")).Compile("first")), nil).Value().String(), "9")
 }
 
 func TestBadSets(t *testing.T) {

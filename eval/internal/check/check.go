@@ -126,9 +126,13 @@ func (w *World) File(file *ast.File, opts Options) (*ir.Program, []ast.Diagnosti
 		for _, id := range opts.Fresh {
 			c.needDefs(c.Files[id], c.modules[id].scope)
 		}
-		c.scope = &scope{parent: c.scope, top: true}
+		imported := c.scope
+		c.scope = &scope{parent: imported, top: true}
 		for _, name := range opts.Inputs {
 			c.declareInput(c.scope, name)
+			if imported != nil {
+				c.noteHidden(name, imported.imports)
+			}
 		}
 		c.pooled, c.start = opts.pooled, c.order
 		if opts.Open {
@@ -211,6 +215,7 @@ func (w *World) run(file *ast.File, fresh []FileID, build func(*checker) []ir.St
 	c.main.Body = build(c)
 	prelude := c.orderedPrelude()
 	c.main.Body = append(needed(prelude, c.main), c.main.Body...)
+	c.shareDefaults()
 
 	c.spreadTraits()
 	for _, check := range c.later {
@@ -219,14 +224,7 @@ func (w *World) run(file *ast.File, fresh []FileID, build func(*checker) []ir.St
 	c.checkFixtures(prelude)
 	c.narrow()
 
-	program = &ir.Program{Main: c.main, Texts: c.orderedTexts(), Defaults: c.defaults, Borrowed: c.borrowedNames(), Quoted: c.quoted}
-	for _, s := range c.main.Body {
-		if assign, ok := s.(*ir.Assign); ok {
-			if input, ok := assign.X.(*ir.Input); ok {
-				program.Inputs = append(program.Inputs, input)
-			}
-		}
-	}
+	program = &ir.Program{Main: c.main, Inputs: inputsOf(c.main.Body...), Texts: c.orderedTexts(), Defaults: c.defaults, Borrowed: c.borrowedNames(), Quoted: c.quoted}
 	notes = slices.Concat(file.Notes, c.notes)
 	slices.SortStableFunc(notes, func(a, b ast.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)

@@ -126,7 +126,7 @@ func (c *checker) refuseRivals(name *ast.Name, d *def) {
 	if o := d.origin; o.rival != nil {
 		hint := "import one of them under a name, with as"
 		if isInput(o.module.gives[o.name]) && isInput(o.rival.gives[o.name]) {
-			hint = "their defaults differ: declare it here too, with input " + o.name
+			hint = "their defaults differ: declare it here too, with input " + o.name + " = …"
 		}
 		c.refuse(c.at(name), hint, "%q is given by both %s and %s", o.name, o.module.file.Source.Name, o.rival.file.Source.Name)
 	}

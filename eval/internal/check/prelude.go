@@ -22,7 +22,7 @@ func (c *checker) orderedPrelude() (stmts []ir.Stmt) {
 		}
 		return stmts
 	}
-	o := orderer{checker: c, setters: map[*ir.Var]step{}, placed: map[*module]int{}, busy: map[*module]bool{}, entered: map[*ir.Func]bool{}}
+	o := orderer{checker: c, setters: map[*ir.Var]step{}, placed: map[*module]int{}, busy: map[*module]bool{}, entered: map[use]bool{}}
 	for _, s := range c.prelude {
 		if assign, ok := s.Stmt.(*ir.Assign); ok && s.module != nil {
 			o.setters[assign.Var] = s
@@ -44,7 +44,13 @@ type orderer struct {
 	setters map[*ir.Var]step
 	placed  map[*module]int // how many of its steps
 	busy    map[*module]bool
-	entered map[*ir.Func]bool
+	entered map[use]bool
+}
+
+// A use is a def that a module's steps call.
+type use struct {
+	fn *ir.Func
+	by *module
 }
 
 // place adds a module's steps up to last.
@@ -69,8 +75,8 @@ func (o *orderer) placeNeeds(n ir.Node, m *module) {
 			o.deeper(s.Pos(), func() { o.place(s) })
 		}
 	case *ir.Call:
-		if !o.entered[n.Func] {
-			o.entered[n.Func] = true
+		if !o.entered[use{n.Func, m}] {
+			o.entered[use{n.Func, m}] = true
 			o.placeNeeds(n.Func, m)
 		}
 	}

@@ -214,6 +214,8 @@ func (c *checker) assign(s *ast.Assign) []ir.Stmt {
 	switch {
 	case b == nil && c.scope.findDef(s.Name.Name) != nil:
 		c.refuse(at, "", "cannot assign to %q, which is a def", s.Name.Name)
+	case b == nil && c.scope.findImport(s.Name.Name, false) != nil:
+		c.refuse(at, "copy the value into a var first", "cannot assign to what %q gives, which is imported", s.Name.Name)
 	case b == nil:
 		c.unknown(s.Name, "variable")
 	case b.kind == "let":
