@@ -55,7 +55,7 @@ func (c *checker) call(s site) ir.Expr {
 	}
 	s.name = &ast.Name{Span: s.name.Span, Name: strings.ToLower(s.name.Name)}
 	if len(s.args) == 1 && b.most < 0 && b.least == 2 {
-		c.refuse(c.at(s.name), fmt.Sprintf("for the best or worst of some dice, write highest(%s) or lowest(%[1]s)", c.text(s.args[0])),
+		c.refuse(c.at(s.name), fmt.Sprintf("for the best or worst of some dice, write highest(%s) or lowest(%[1]s); for a tuple, highest(members(%[1]s))", c.text(s.args[0])),
 			"%s needs two or more values", s.name.Name)
 	}
 	c.countArgs(s, b.least, b.most, b.usage)
@@ -160,7 +160,7 @@ func (c *checker) pool(e ast.Expr, name string) ir.Expr {
 	x := c.expr(e)
 	switch c.demand.shapeOf(x) {
 	case plainShape:
-		c.refuseAs(c.at(e), rule.NotAPool(name, c.text(e), mayBeTuple(x), !isTuple(x)))
+		c.refuseAs(c.at(e), rule.NotAPool(name, c.text(e), mayBeTuple(x), !c.isTuple(x)))
 	case anyShape:
 		return c.apply(c.at(e), rule.AsPool(name), x)
 	case poolShape:

@@ -82,7 +82,7 @@ func (c *checker) refuseRolledFace(e *ast.Dice) {
 	if !ok {
 		return
 	}
-	if b, _ := c.findVar(name.Name); b != nil && b.known != nil && isTuple(b.known) {
+	if b, _ := c.findVar(name.Name); b != nil && b.known != nil && c.isTuple(b.known) {
 		c.refuse(c.at(name), fmt.Sprintf("write %s[d(size(%[1]s))] to pick one of its members", name.Name),
 			"%q is one tuple, so every die would show the whole of it", name.Name)
 	} else if b != nil {

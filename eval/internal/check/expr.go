@@ -105,9 +105,7 @@ func (c *checker) literal(at ir.At, v val.Value) ir.Expr {
 
 func (c *checker) labelled(e *ast.Labelled) ir.Expr {
 	x := c.expr(e.X)
-	if isTuple(x) {
-		c.noteLabelledTuple(e)
-	}
+	c.noteLabelledTuple(e, x)
 	var term *ir.Tail
 	switch x := x.(type) {
 	case *ir.Dice:

@@ -16,6 +16,7 @@ import (
 type suspicions struct {
 	searches int              // through the whole program
 	rolled   map[*ir.Var]bool // the parameters that some call passes dice to
+	tuples   map[*ir.Var]bool // the variables that have been seen to get one
 }
 
 // noteIf makes a note once the whole program is checked, if it holds then.
@@ -150,9 +151,26 @@ func (c *checker) noteStrictTest(mod ast.Modifier, low, high val.Value) {
 		fmt.Sprintf("write %s%s for that face alone, or %[1]s%[3]s=%[4]s to include it", modifier, strings.Replace(face.String(), "-", "=-", 1), bound.Op, next))
 }
 
-// noteLabelledTuple warns of (t)[i], which reads as an index.
-func (c *checker) noteLabelledTuple(e *ast.Labelled) {
-	if b, _ := c.findVar(e.Label); b != nil {
-		c.note(e, "brackets after parentheses hold a label, not an index", "to pick a member, leave the parentheses out")
+// noteLabelledTuple warns of (t)[i], which reads as an index. Of what may or may not be a
+// tuple, it asks that both are parameters: (bonus)[str] is a fair label.
+func (c *checker) noteLabelledTuple(e *ast.Labelled, x ir.Expr) {
+	kindOf := func(name string) string {
+		if b, _ := c.findVar(name); b != nil {
+			return b.kind
+		}
+		return ""
+	}
+	labelled := c.text(unparen(e.X))
+	if !c.takesNotes() || labelled == e.Label {
+		return
+	}
+	words := strings.FieldsFunc(e.Label, func(r rune) bool { return strings.ContainsRune(" +-*/()", r) })
+	if c.isTuple(x) && slices.ContainsFunc(words, func(word string) bool { return kindOf(word) != "" }) ||
+		kindOf(labelled) == "parameter" && kindOf(e.Label) == "parameter" {
+		hint := "to pick a member, name the tuple with let, and index the name"
+		if kindOf(labelled) != "" {
+			hint = "to pick a member, leave the parentheses out"
+		}
+		c.note(e, "brackets after parentheses hold a label, not an index", hint)
 	}
 }

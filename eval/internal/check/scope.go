@@ -151,16 +151,26 @@ func (c *checker) unknown(name *ast.Name, what string) {
 	} else if hidden != nil {
 		c.refuse(at, "move it above the def", "a def cannot see %q, which is written below it", name.Name)
 	}
+	hint := cmp.Or(c.importHint(name.Name), didYouMean(name.Name, c.knownNames()))
+	if name.Name == "continue" {
+		hint = "there is no continue: put the rest of the loop in an if"
+	}
+	c.refuse(at, hint, "unknown %s %q", what, name.Name)
+}
+
+// isUnknown reports whether a name means nothing, and cannot become an input.
+func (c *checker) isUnknown(name string) bool {
+	b, hidden := c.findVar(name)
+	return b == nil && hidden == nil && c.unknowns == nil && c.scope.findDef(name) == nil && c.Host[name] == nil && findBuiltin(name) == nil
+}
+
+func (c *checker) knownNames() []string {
 	known := slices.Concat(slices.Collect(maps.Keys(c.Host)), Builtins())
 	for s := c.scope; s != nil; s = s.parent {
 		known = slices.AppendSeq(slices.AppendSeq(known, maps.Keys(s.vars)), maps.Keys(s.defs))
 		known = append(known, s.imports.names()...)
 	}
-	hint := cmp.Or(c.importHint(name.Name), didYouMean(name.Name, known))
-	if name.Name == "continue" {
-		hint = "there is no continue: put the rest of the loop in an if"
-	}
-	c.refuse(at, hint, "unknown %s %q", what, name.Name)
+	return known
 }
 
 func didYouMean(name string, known []string) string {

@@ -120,6 +120,12 @@ func (c *checker) give(x ir.Expr, result *ir.Var) ir.Stmt {
 
 func (c *checker) store(at ir.At, v *ir.Var, x ir.Expr) ir.Stmt {
 	s := &ir.Assign{At: at, Var: v, X: x}
+	if c.isTuple(x) {
+		if c.suspicions.tuples == nil {
+			c.suspicions.tuples = map[*ir.Var]bool{}
+		}
+		c.suspicions.tuples[v] = true
+	}
 	c.demand.flow(v, &s.X)
 	return s
 }

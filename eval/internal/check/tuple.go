@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dice/dice/ast"
@@ -31,12 +32,20 @@ func mayBeTuple(x ir.Expr) bool {
 }
 
 // isTuple reports whether the text shows that x is a tuple.
-func isTuple(x ir.Expr) bool {
-	if apply, ok := x.(*ir.Apply); ok {
-		return apply.Fn.Form == rule.FormTuple || apply.Fn == rule.Faces || apply.Fn == rule.Reverse
+func (c *checker) isTuple(x ir.Expr) bool {
+	switch x := x.(type) {
+	case *ir.Const:
+		return x.Value.Kind() == val.KindTuple
+	case *ir.Apply:
+		return x.Fn.Form == rule.FormTuple || x.Fn == rule.Faces || x.Fn == rule.Reverse
+	case *ir.Read:
+		return c.suspicions.tuples[x.Var]
+	case *ir.Total:
+		return c.isTuple(x.X)
+	case *ir.Fold:
+		return x.Steps[len(x.Steps)-1].Adds() && c.isTuple(x.First)
 	}
-	known, ok := x.(*ir.Const)
-	return ok && known.Value.Kind() == val.KindTuple
+	return false
 }
 
 // collection checks an expression that must be a pool or a tuple, for the function called name.
@@ -67,12 +76,23 @@ func subsets(c *checker, s site) ir.Expr {
 
 func (c *checker) index(e *ast.Index) ir.Expr {
 	x := c.expr(e.X)
+	if word, ok := e.Key.(*ast.Name); ok && c.isUnknown(word.Name) {
+		hint := c.labelHint(e)
+		if c.isTuple(x) {
+			hint = "for the member of that name, write " + c.text(e.X) + "." + word.Name
+		}
+		c.refuse(c.at(word), cmp.Or(didYouMean(word.Name, c.knownNames()), hint), "unknown name %q", word.Name)
+	}
 	if shape := c.demand.shapeOf(x); shape == poolShape {
 		c.refuseAs(c.at(e), rule.ErrIndexedPool)
 	} else if _, isWord := e.Key.(*ast.Name); isWord && shape == plainShape && !mayBeTuple(x) {
-		c.refuse(c.at(e), "for a label, write ("+c.text(e.X)+")["+c.text(e.Key)+"]", "%s is not a tuple, so it takes no index", c.text(e.X))
+		c.refuse(c.at(e), c.labelHint(e), "%s is not a tuple, so it takes no index", c.text(e.X))
 	}
 	return c.apply(c.at(e.Key), rule.Index, x, c.value(e.Key))
+}
+
+func (c *checker) labelHint(e *ast.Index) string {
+	return "for a label, write (" + c.text(e.X) + ")[" + c.text(e.Key) + "]"
 }
 
 // A selection is one step from a tuple to a part of it.

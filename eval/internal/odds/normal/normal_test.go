@@ -2,6 +2,7 @@ package normal_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -125,6 +126,19 @@ func TestAllows(t *testing.T) {
 				t.Errorf("%s: Allows(%d) = %t", source, n, got)
 			}
 		}
+	}
+}
+
+func TestSplittingTuplesAddsLittle(t *testing.T) {
+	row := func(x string) string { return "(" + strings.Repeat(x+", ", 16) + ")\n" }
+	source := "let a = " + row("0") + "let b = " + row("a") + "var t = " + row("b") + "var n = 0\n"
+	for i := range 64 {
+		source += fmt.Sprintf("t[%d][%d][1] = d2\n", i/4+1, i%4+1)
+	}
+	nodes := 0
+	ir.Reach(oddstest.Form(t, source+strings.Repeat("n += t == t\n", 100)+"n").Main, func(ir.Node) { nodes++ })
+	if nodes > 50_000 {
+		t.Errorf("its normal form has %d nodes", nodes)
 	}
 }
 

@@ -25,7 +25,7 @@ func (n *normaliser) splitTuples() error {
 		for _, fn := range funcs {
 			ir.Walk(fn, s.find)
 		}
-		if len(s.members) == 0 {
+		if len(s.members) == 0 || s.growth(funcs) > mostGrowth {
 			break
 		}
 		for _, fn := range funcs {
@@ -42,7 +42,11 @@ func (n *normaliser) splitTuples() error {
 }
 
 // These keep the program from growing much.
-const mostSplit, mostCopied = 16, 1000 // members; nodes
+const (
+	mostSplit  = 16     // members of a tuple
+	mostCopied = 1000   // nodes, for the cases of one assignment
+	mostGrowth = 20_000 // nodes, in a round
+)
 
 type splitter struct {
 	*normaliser
@@ -76,16 +80,33 @@ func (s *splitter) find(node ir.Node) {
 	}
 }
 
+// growth bounds the nodes that splitting adds: every use of a tuple may be written once for each member.
+func (s *splitter) growth(funcs []*ir.Func) (nodes int) {
+	for _, fn := range funcs {
+		ir.Walk(fn, func(node ir.Node) {
+			switch node := node.(type) {
+			case *ir.Read:
+				nodes += len(s.members[node.Var])
+			case *ir.Assign:
+				if members := len(s.members[node.Var]); members > 0 {
+					nodes += min(members*size(node), mostCopied)
+				}
+			}
+		})
+	}
+	return nodes
+}
+
 // rewrite first spells out the assignments, whose facts it needs, and then the reads.
 func (s *splitter) rewrite(fn *ir.Func) {
-	var cases, reads ir.Rewriter
+	var cases, parts ir.Rewriter
 	cases = s.rewriter(func(x ir.Expr) ir.Expr { return cases.Operands(x) }, s.addCases) //nolint:gocritic // cases has no functions yet.
-	reads = s.rewriter(func(x ir.Expr) ir.Expr { return s.seeThrough(reads.Operands(x)) }, s.addMembers)
+	parts = s.rewriter(func(x ir.Expr) ir.Expr { return s.seeThrough(parts.Operands(x)) }, s.addMembers)
 	var start []ir.Stmt
 	for _, param := range fn.Params {
 		start = append(start, s.unpack(fn.At, param, param)...)
 	}
-	fn.Body = slices.Concat(start, reads.Body(cases.Body(fn.Body)))
+	fn.Body = slices.Concat(start, parts.Body(cases.Body(fn.Body)))
 }
 
 // addCases spells t[key] = e as an if, with a constant in place of the key in each arm.
@@ -108,7 +129,7 @@ func (s *splitter) addCases(body []ir.Stmt, stmt ir.Stmt) []ir.Stmt {
 		key = named.Var
 	} else {
 		body = append(body, &ir.Assign{At: at, Var: key, X: put.Args[1]})
-		put.Args[1] = read(at, key)
+		put.Args[1] = read(at, key) // and so in assign, which the rewriter has just made
 	}
 	// Any tuple of this size fails as t would, and demands nothing of its members.
 	blank := constant(at, val.Tuple(t.Names, make([]val.Value, len(t.Members))))
@@ -134,6 +155,7 @@ func canCopy(x ir.Expr) bool {
 }
 
 // seeThrough writes out the tuple of a variable, and does at once what can be done to it.
+// It may change x and its operands, which are the rewriter's copies.
 func (s *splitter) seeThrough(x ir.Expr) ir.Expr {
 	if v, ok := x.(*ir.Read); ok && s.members[v.Var] != nil {
 		tuple := &ir.Apply{At: v.At, Fn: rule.Tuple(s.Facts.Var(v.Var).Names)}
@@ -148,7 +170,7 @@ func (s *splitter) seeThrough(x ir.Expr) ir.Expr {
 		return x
 	}
 	tuple := written(apply.Args[0])
-	if tuple == nil || slices.ContainsFunc(tuple.Args, isNoLocal) {
+	if tuple == nil || slices.ContainsFunc(tuple.Args, mayDoMore) {
 		return x
 	}
 	switch at := picked(apply, tuple); {
@@ -164,8 +186,8 @@ func (s *splitter) seeThrough(x ir.Expr) ir.Expr {
 	}
 }
 
-// isNoLocal reports whether x is more than a read that cannot fail.
-func isNoLocal(x ir.Expr) bool {
+// mayDoMore reports whether x is more than a read that cannot fail.
+func mayDoMore(x ir.Expr) bool {
 	v, ok := x.(*ir.Read)
 	return !ok || v.Var.Global
 }
