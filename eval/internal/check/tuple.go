@@ -76,23 +76,23 @@ func subsets(c *checker, s site) ir.Expr {
 
 func (c *checker) index(e *ast.Index) ir.Expr {
 	x := c.expr(e.X)
-	if word, ok := e.Key.(*ast.Name); ok && c.isUnknown(word.Name) {
-		hint := c.labelHint(e)
+	shape := c.demand.shapeOf(x)
+	if word, ok := e.Key.(*ast.Name); ok {
+		hint := "for a label, write (" + c.text(e.X) + ")[" + word.Name + "]"
+		if shape == plainShape && !mayBeTuple(x) {
+			c.refuse(c.at(e), hint, "%s is not a tuple, so it takes no index", c.text(e.X))
+		}
 		if c.isTuple(x) {
 			hint = "for the member of that name, write " + c.text(e.X) + "." + word.Name
 		}
-		c.refuse(c.at(word), cmp.Or(didYouMean(word.Name, c.knownNames()), hint), "unknown name %q", word.Name)
+		if c.isUnknown(word.Name) {
+			c.refuse(c.at(word), cmp.Or(didYouMean(word.Name, c.knownNames()), hint), "unknown name %q", word.Name)
+		}
 	}
-	if shape := c.demand.shapeOf(x); shape == poolShape {
+	if shape == poolShape {
 		c.refuseAs(c.at(e), rule.ErrIndexedPool)
-	} else if _, isWord := e.Key.(*ast.Name); isWord && shape == plainShape && !mayBeTuple(x) {
-		c.refuse(c.at(e), c.labelHint(e), "%s is not a tuple, so it takes no index", c.text(e.X))
 	}
 	return c.apply(c.at(e.Key), rule.Index, x, c.value(e.Key))
-}
-
-func (c *checker) labelHint(e *ast.Index) string {
-	return "for a label, write (" + c.text(e.X) + ")[" + c.text(e.Key) + "]"
 }
 
 // A selection is one step from a tuple to a part of it.
