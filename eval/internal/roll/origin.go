@@ -55,7 +55,7 @@ func (t *Trace) follow(pool val.Value, claims []*claim) {
 
 // originate follows the pool of some sorted dice, whose faces are at an offset in the trace.
 func (t *Trace) originate(pool val.Value, dice []die, offset int) {
-	if pool.Kind() != val.KindPool || !t.affords(len(dice)) {
+	if !t.affords(len(dice)) {
 		return
 	}
 	all := make([]struct {

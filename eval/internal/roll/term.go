@@ -118,7 +118,9 @@ func (t *tail) finish(m *Machine, s *ir.Setting, first, faces int) val.Value {
 			m.finish(t.at, &t.Label, faces)
 			m.setTotal(v)
 		}
-		m.originate(v, kept, offset)
+		if v.Kind() == val.KindPool {
+			m.originate(v, kept, offset)
+		}
 		m.pending = m.pending[:faces]
 	}
 	m.dice = m.dice[:first]
