@@ -2,6 +2,7 @@ package eval
 
 import (
 	"encoding"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -16,7 +17,7 @@ import (
 // Decode stores v in the Go data that into points to. It is the reverse of [ValueOf], and a
 // type's own method for it is UnmarshalValue(Value) error.
 //
-// It rounds only to fill a float, and loses nothing: a number that does not fit, or a member
+// It rounds only to fill a float or a [json.Number], and loses nothing: a number that does not fit, or a member
 // with no field, is an error that says where it is. Some of the data may have been set by then.
 // Fields with no member stay as they were, while slices and maps are replaced. A tuple with no
 // names fills a struct in order, and a pool is its faces, lowest first. An empty interface gets
@@ -74,6 +75,8 @@ func (v Value) misfit(data reflect.Value) error {
 	return fmt.Errorf("%s does not fit the type %s", v.v.Describe(), data.Type())
 }
 
+type valueUnmarshaler interface{ UnmarshalValue(Value) error }
+
 // unmarshal decodes into a type that has a way of its own.
 func (v Value) unmarshal(data reflect.Value) (done bool, err error) {
 	fits := true
@@ -94,9 +97,25 @@ func (v Value) unmarshal(data reflect.Value) (done bool, err error) {
 		if fits = v.Kind() == KindNumber; fits {
 			x.Set(v.v.Rat())
 		}
-	case interface{ UnmarshalValue(Value) error }:
+	case *big.Float:
+		if fits = v.Kind() == KindNumber; fits {
+			x.SetRat(v.v.Rat())
+		}
+	case *json.Number:
+		if fits = v.Kind() == KindNumber; fits {
+			text, err := v.MarshalJSON()
+			*x = json.Number(text)
+			return true, err
+		}
+	case valueUnmarshaler:
+		if inherits(data.Type(), reflect.TypeFor[valueUnmarshaler]()) {
+			return false, nil
+		}
 		return true, x.UnmarshalValue(v)
 	case encoding.TextUnmarshaler:
+		if inherits(data.Type(), reflect.TypeFor[encoding.TextUnmarshaler]()) {
+			return false, nil
+		}
 		if fits = v.Kind() == KindText; fits {
 			return true, x.UnmarshalText([]byte(v.v.Text()))
 		}

@@ -37,6 +37,10 @@ func newLayout(t reflect.Type) *layout {
 		if slices.Contains(l.names, f.name) {
 			l.err = fmt.Errorf("%s has two fields for the member %q", t, f.name)
 		}
+		if s := t.FieldByIndex(f.index); !s.IsExported() {
+			l.err = fmt.Errorf("%s embeds %s as the member %q, but does not export it", t, s.Type, f.name)
+			continue
+		}
 		l.names, l.indexes = append(l.names, f.name), append(l.indexes, f.index)
 	}
 	return l
@@ -65,7 +69,7 @@ func appendFields(fields []field, t reflect.Type, index []int, within []reflect.
 			if !slices.Contains(within, inner) {
 				fields = appendFields(fields, inner, place, append(within, inner))
 			}
-		case f.IsExported():
+		case f.IsExported() || f.Anonymous && name != "":
 			fields = append(fields, field{cmp.Or(name, snakeCase(f.Name)), place})
 		}
 	}

@@ -13,18 +13,18 @@ import (
 	"github.com/dice/dice/internal/core/val"
 )
 
-// Chance returns the probability that p's last result, a condition, is true.
+// Chance returns the probability that the result that p ends in, a condition, is true.
 //
 // The answer is remembered for the inputs that it depends on, those of formulas included,
-// in about 4 MiB for each program. Asking again allocates nothing, so a game may ask
-// at every frame. It is the float nearest to the exact answer, or where there is none has six
-// significant digits. It is never estimated: the error is then of the kind ast.ErrInexact,
-// which is remembered too. [Program.Odds] has fractions and estimates.
+// in about 4 MiB for each program, besides the formulas that this keeps alive. Asking again
+// allocates nothing, so a game may ask at every frame. It is the float nearest to the exact
+// answer, or else to a truncated one, as a script's chance gives. It is never estimated: the error is
+// then of the kind ast.ErrInexact, which is remembered too. [Program.Odds] has fractions and estimates.
 func (p *Program) Chance(ctx context.Context, inputs Inputs) (float64, error) {
 	return p.ask(ctx, chance, inputs)
 }
 
-// Mean returns the mean of p's last result. It is found and remembered as a [Program.Chance] is.
+// Mean returns the mean of the result that p ends in. It is found and remembered as a [Program.Chance] is.
 func (p *Program) Mean(ctx context.Context, inputs Inputs) (float64, error) {
 	return p.ask(ctx, mean, inputs)
 }
@@ -57,7 +57,7 @@ func (p *compiled) statistic(ctx context.Context, q question, inputs Inputs, arg
 			return 0, p.ir.Main.Error(supplied.err)
 		}
 		refusal, _ := errors.AsType[*ast.Error](err)
-		if err != nil && !errors.Is(err, ast.ErrInexact) {
+		if err != nil && !errors.Is(err, ast.ErrInexact) || errors.Is(err, ast.ErrHost) {
 			return 0, err
 		}
 		known = statistic{value, refusal}

@@ -2,13 +2,13 @@ package eval
 
 import (
 	"encoding"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/big"
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/dice/dice/eval/internal/rule"
@@ -17,18 +17,21 @@ import (
 
 // ValueOf turns Go data into a value. [Value.Decode] is the reverse.
 //
-//   - Integers, [big.Int] and [big.Rat] are numbers. A float is the decimal that it prints as.
+//   - Integers, [json.Number] and the types of math/big are numbers. A float is the decimal that it prints as.
 //   - A slice or an array is a tuple, and a map a named tuple in the order of its keys.
+//     Keys that are numbers must count from 1, so that an index finds its own.
 //   - A struct is a named tuple of its exported fields, with those of the structs that it
 //     embeds. A member's name is that in the field's dice tag, or else its json tag, or else
 //     the field's in snake case: MaxHP is max_hp. The tag "-" leaves a field out, as does a nil
 //     pointer or interface.
 //   - A [Value] is itself, and [Faces] are a pool.
 //   - A type with the method MarshalValue() (Value, error) is what that gives. Failing that, an
-//     [encoding.TextMarshaler] is a text.
+//     [encoding.TextMarshaler] is a text. A struct that embeds such a type beside other fields
+//     is still its fields.
 //
 // Anything else is an error that says where it is. So is data that holds itself, nests over
-// 2,000 deep, or has over a million members.
+// 2,000 deep, or has over a million members. A MarshalValue that calls ValueOf must itself
+// see that it comes to an end.
 func ValueOf(data any) (Value, error) {
 	var e encoder
 	v, err := e.value(reflect.ValueOf(data))
@@ -50,14 +53,33 @@ func marshals(t reflect.Type) bool {
 	known, ok := marshalers.Load(t)
 	if !ok {
 		switch reflect.New(t).Interface().(type) {
-		case *Faces, valueMarshaler, encoding.TextMarshaler:
+		case *Faces, *json.Number:
 			known = true
+		case valueMarshaler:
+			known = !inherits(t, reflect.TypeFor[valueMarshaler]())
+		case encoding.TextMarshaler:
+			known = !inherits(t, reflect.TypeFor[encoding.TextMarshaler]())
 		default:
 			known = false
 		}
 		marshalers.Store(t, known)
 	}
 	return known.(bool)
+}
+
+// inherits reports whether t has a method from a field that it embeds, which would
+// lose its other fields, or may be nil.
+func inherits(t, method reflect.Type) bool {
+	if t.Kind() != reflect.Struct {
+		return false
+	}
+	for f := range t.Fields() {
+		mayBeNil := f.Type.Kind() == reflect.Pointer || f.Type.Kind() == reflect.Interface
+		if f.Anonymous && (mayBeNil || t.NumField() > 1) && (f.Type.Implements(method) || reflect.PointerTo(f.Type).Implements(method)) {
+			return true
+		}
+	}
+	return false
 }
 
 type encoder struct {
@@ -96,11 +118,7 @@ func (e *encoder) convert(data reflect.Value) (val.Value, error) {
 	case data.CanUint():
 		return val.BigInt(new(big.Int).SetUint64(data.Uint())), nil
 	case data.CanFloat():
-		decimal := strconv.FormatFloat(data.Float(), 'g', -1, data.Type().Bits())
-		if r, ok := new(big.Rat).SetString(decimal); ok {
-			return val.Rat(r), nil
-		}
-		return val.Value{}, fmt.Errorf("no value is %s", decimal)
+		return decimalValue(strconv.FormatFloat(data.Float(), 'g', -1, data.Type().Bits()))
 	case kind == reflect.Struct:
 		return e.fields(data)
 	case kind == reflect.Array:
@@ -109,6 +127,13 @@ func (e *encoder) convert(data reflect.Value) (val.Value, error) {
 		return e.follow(data)
 	}
 	return val.Value{}, fmt.Errorf("no value is a %s", data.Type())
+}
+
+func decimalValue(decimal string) (val.Value, error) {
+	if r, ok := new(big.Rat).SetString(decimal); ok {
+		return val.Rat(r), nil
+	}
+	return val.Value{}, fmt.Errorf("no value is %s", decimal)
 }
 
 func marshalled(data reflect.Value) (val.Value, error) {
@@ -128,6 +153,10 @@ func marshalled(data reflect.Value) (val.Value, error) {
 		return val.BigInt(x), nil
 	case *big.Rat:
 		return val.Rat(x), nil
+	case *big.Float:
+		return decimalValue(x.Text('g', -1))
+	case *json.Number:
+		return decimalValue(x.String())
 	case valueMarshaler:
 		v, err := x.MarshalValue()
 		return v.v, err
@@ -199,7 +228,7 @@ func (e *encoder) fields(data reflect.Value) (val.Value, error) {
 
 func (e *encoder) entries(data reflect.Value) (val.Value, error) {
 	type entry struct {
-		name string
+		key  val.Value
 		data reflect.Value
 	}
 	var entries []entry
@@ -208,20 +237,24 @@ func (e *encoder) entries(data reflect.Value) (val.Value, error) {
 		if err != nil || name.Kind() != val.KindText && !name.IsWhole() {
 			return name, fmt.Errorf("a key of the type %s cannot name a member", key.Type())
 		}
-		entries = append(entries, entry{name.String(), data})
+		entries = append(entries, entry{name, data})
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
+	slices.SortFunc(entries, func(a, b entry) int { return val.Order(a.key, b.key) })
 	var names []string
 	var items []val.Value
 	for i, entry := range entries {
+		name := entry.key.String()
 		item, err := e.member(entry.data)
-		if i > 0 && entry.name == names[i-1] {
-			err = errors.New("two keys have this name")
+		switch {
+		case i > 0 && (name == names[i-1] || entry.key.Kind() != entries[0].key.Kind()):
+			err = errors.New("two keys have this name, or are of different kinds")
+		case entry.key.IsWhole() && !val.Same(entry.key, val.Int(int64(i+1))):
+			err = errors.New("an index counts from 1 and would miss this key: use keys that are texts, or a slice")
 		}
 		if err != nil {
-			return item, inside(err, "[%q]", entry.name)
+			return item, inside(err, "[%q]", name)
 		}
-		names, items = append(names, entry.name), append(items, item)
+		names, items = append(names, name), append(items, item)
 	}
 	return named(names, items), nil
 }

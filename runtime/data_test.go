@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"net/netip"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -59,6 +60,44 @@ func TestGoDataBothWays(t *testing.T) {
 	}
 }
 
+func TestDataThatCouldMislead(t *testing.T) {
+	type weapon struct {
+		runtime.Formula
+		Aim int
+	}
+	type spare struct{ *runtime.Formula }
+	type address struct {
+		netip.Addr
+		HP int
+	}
+	levels := map[int]int{}
+	for level := 1; level <= 12; level++ {
+		levels[level] = 100 * level
+	}
+	for _, c := range []struct {
+		data       any
+		read, want string
+	}{
+		{levels, "x[2]", "200"},
+		{weapon{must(runtime.ParseFormula("d1")), 2}, "roll(x.formula) + x.aim", "3"},
+		{spare{}, "size(x)", "0"},
+		{address{netip.IPv6Loopback(), 3}, "x.hp", "3"},
+		{json.Number("12.5"), "x * 2", "25"},
+		{big.NewFloat(0.5), "x * 2", "1"},
+	} {
+		v := must(runtime.ValueOf(c.data))
+		got, _ := bothReadings(t, runtime.MustCompile(c.read, "x"), runtime.Map{"x": v})
+		same(t, c.read, got, c.want)
+		back := reflect.New(reflect.TypeOf(c.data)).Interface()
+		if err := v.Decode(back); err != nil || must(runtime.ValueOf(back)).String() != v.String() {
+			t.Errorf("%s came back as %v, %v", v, back, err)
+		}
+	}
+	if err := runtime.Int(3).Decode(new(spare)); err == nil {
+		t.Error("a number filled a struct")
+	}
+}
+
 func TestDataThatIsNoValue(t *testing.T) {
 	ring := &knight{Squire: &knight{}}
 	ring.Squire.Squire = ring
@@ -84,7 +123,11 @@ func TestDataThatIsNoValue(t *testing.T) {
 		"at [1]: no value is NaN":           []float64{1, math.NaN()},
 		"at hook: no value is a func()":     struct{ Hook func() }{},
 		"a key of the type bool":            map[bool]int{true: 1},
-		`two fields for the member "hp"`:    struct{ HP, Hp int }{},
+		"would miss this key":               map[int]int{0: 10, 1: 20},
+		"but does not export it": struct {
+			stats `dice:"base"`
+		}{},
+		`two fields for the member "hp"`: struct{ HP, Hp int }{},
 	} {
 		if _, err := runtime.ValueOf(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

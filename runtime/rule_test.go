@@ -146,6 +146,18 @@ func TestAChanceBeyondTheLimitsIsRefusedOnce(t *testing.T) {
 	same(t, "the calls for the second", *calls, 0)
 }
 
+func TestAHostsFailureIsNotRemembered(t *testing.T) {
+	failure := error(runtime.ErrInexact)
+	env := must(runtime.NewEnv(runtime.Config{Functions: map[string]runtime.Function{"one": {
+		Pure: true, Call: func(context.Context, []runtime.Value) (runtime.Value, error) { return runtime.Int(1), failure },
+	}}}))
+	program := must(env.Compile("one() + d2"))
+	_, err := program.Mean(t.Context(), nil)
+	_ = fault(t, err, runtime.ErrHost)
+	failure = nil
+	same(t, "the mean", must(program.Mean(t.Context(), nil)), 2.5)
+}
+
 func TestChancesAreSharedInBoundedMemory(t *testing.T) {
 	program := runtime.MustCompile("d4 > n % 4 and ballast != 1", "n", "ballast")
 	ballast := runtime.Text(string(make([]byte, 100_000)))

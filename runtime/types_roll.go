@@ -11,13 +11,13 @@ import "github.com/dice/dice/eval"
 //
 //	func (p *Program) Chance(ctx context.Context, inputs Inputs) (float64, error)
 //
-// Chance returns the probability that p's last result, a condition, is true.
+// Chance returns the probability that the result that p ends in, a condition, is true.
 //
 // The answer is remembered for the inputs that it depends on, those of formulas included,
-// in about 4 MiB for each program. Asking again allocates nothing, so a game may ask
-// at every frame. It is the float nearest to the exact answer, or where there is none has six
-// significant digits. It is never estimated: the error is then of the kind ErrInexact,
-// which is remembered too. Program.Odds has fractions and estimates.
+// in about 4 MiB for each program, besides the formulas that this keeps alive. Asking again
+// allocates nothing, so a game may ask at every frame. It is the float nearest to the exact
+// answer, or else to a truncated one, as a script's chance gives. It is never estimated: the error is
+// then of the kind ErrInexact, which is remembered too. Program.Odds has fractions and estimates.
 //
 //	func (p *Program) Clashes(inputs Inputs) (names []string)
 //
@@ -48,7 +48,7 @@ import "github.com/dice/dice/eval"
 //
 //	func (p *Program) Mean(ctx context.Context, inputs Inputs) (float64, error)
 //
-// Mean returns the mean of p's last result. It is found and remembered as a Program.Chance is.
+// Mean returns the mean of the result that p ends in. It is found and remembered as a Program.Chance is.
 //
 //	func (p *Program) Memory() int64
 //

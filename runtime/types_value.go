@@ -23,7 +23,7 @@ import "github.com/dice/dice/eval"
 // Decode stores v in the Go data that into points to. It is the reverse of [ValueOf], and a
 // type's own method for it is UnmarshalValue(Value) error.
 //
-// It rounds only to fill a float, and loses nothing: a number that does not fit, or a member
+// It rounds only to fill a float or a [json.Number], and loses nothing: a number that does not fit, or a member
 // with no field, is an error that says where it is. Some of the data may have been set by then.
 // Fields with no member stay as they were, while slices and maps are replaced. A tuple with no
 // names fills a struct in order, and a pool is its faces, lowest first. An empty interface gets

@@ -246,6 +246,6 @@ func (r *run) endlessAt(in *flow.Instr) error {
 	}
 	return at.Pos().Error(&rule.Fault{
 		Kind: ast.ErrRun, Cause: ast.ErrLimit, Hint: "it can reach a call from which no roll leads to a result",
-		Message: fmt.Sprintf("this recursion may never end, and so pass the limit of %s calls", rule.Thousands(int64(r.Meter.Limits.Calls))),
+		Message: fmt.Sprintf("this recursion may never end, and so pass the limit of %s calls in progress", rule.Thousands(int64(r.Meter.Limits.Calls))),
 	})
 }
