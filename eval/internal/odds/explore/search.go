@@ -38,7 +38,7 @@ func (r *run) search() error {
 	}
 	start := r.Budget.Spent()
 	look := int64(firstLook)
-	if r.hasFewStates() { // which are worth the hope from the start
+	if r.hasFewStates() && !r.config.Endless[r.graph.Node] { // which are worth the hope from the start
 		look = max(look, r.Meter.Limits.OddsWork/hopeShare)
 	}
 	for {
