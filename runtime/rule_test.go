@@ -147,7 +147,7 @@ func TestAChanceBeyondTheLimitsIsRefusedOnce(t *testing.T) {
 }
 
 func TestAHostsFailureIsNotRemembered(t *testing.T) {
-	failure := error(runtime.ErrInexact)
+	failure := runtime.ErrInexact
 	env := must(runtime.NewEnv(runtime.Config{Functions: map[string]runtime.Function{"one": {
 		Pure: true, Call: func(context.Context, []runtime.Value) (runtime.Value, error) { return runtime.Int(1), failure },
 	}}}))
