@@ -205,7 +205,9 @@ func mapPool(c *checker, s site) ir.Expr {
 
 func (c *checker) filter(pool ir.Expr, test ast.Expr, keep bool) ir.Expr {
 	c.demand.need(pool)
-	return &ir.Filter{At: c.at(test), X: pool, Test: c.test(test), Keep: keep}
+	filter := &ir.Filter{At: c.at(test), X: pool, Test: c.test(test), Keep: keep}
+	c.noteTupleTest(pool, test)
+	return filter
 }
 
 func (c *checker) count(pool ir.Expr, test ast.Expr, matching bool) ir.Expr {

@@ -151,6 +151,21 @@ func (c *checker) noteStrictTest(mod ast.Modifier, low, high val.Value) {
 		fmt.Sprintf("write %s%s for that face alone, or %[1]s%[3]s=%[4]s to include it", modifier, strings.Replace(face.String(), "-", "=-", 1), bound.Op, next))
 }
 
+// noteTupleTest warns of count(3d6, t), which reads as a count of the members of t.
+func (c *checker) noteTupleTest(pool ir.Expr, test ast.Expr) {
+	if dice, ok := pool.(*ir.Dice); !ok || dice.Sides == nil {
+		return
+	}
+	_, isTuple := unparen(test).(*ast.Tuple)
+	if name, ok := unparen(test).(*ast.Name); ok {
+		b, _ := c.findVar(name.Name)
+		isTuple = b != nil && (c.suspicions.tuples[b.v] || b.known != nil && c.isTuple(b.known))
+	}
+	if isTuple {
+		c.note(test, "no face of these dice is a tuple, so none matches", "to match any of its members, write face in "+c.text(test))
+	}
+}
+
 // noteLabelledTuple warns of (t)[i], which reads as an index. Of what may or may not be a
 // tuple, it asks that both are parameters: (bonus)[str] is a fair label.
 func (c *checker) noteLabelledTuple(e *ast.Labelled, x ir.Expr) {
