@@ -1,8 +1,12 @@
 package check
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/rule"
 )
 
 // A def is checked only once something needs it, and after the top level, by
@@ -87,5 +91,92 @@ func (c *checker) layer(layer Layer) {
 	c.silent = false
 	if !layer.Session { // what a file imports is its own
 		c.scope = &scope{parent: below, top: true, vars: c.scope.vars, defs: c.scope.defs}
+	}
+}
+
+// exports hands over the program's top-level variables, and the presets that it
+// may have assigned.
+func (c *checker) exports() (stmts []ir.Stmt) {
+	seen := map[string]bool{}
+	for s := c.scope; s != nil; s = s.parent {
+		names := slices.Sorted(maps.Keys(s.vars))
+		slices.SortStableFunc(names, func(a, b string) int { return s.vars[a].order - s.vars[b].order })
+		for _, name := range names {
+			if b := s.vars[name]; !seen[name] && (s == c.scope || b.assigned) {
+				x := c.read(b, c.main.At)
+				c.demand.need(x)
+				stmts = append(stmts, &ir.Export{At: c.main.At, Name: name, Mutable: b.mutable, X: x})
+			}
+			seen[name] = true
+		}
+	}
+	return stmts
+}
+
+// need returns the function of a def, whose body checkDefs will fill in.
+func (c *checker) need(d *def) *ir.Func {
+	if d.fn == nil {
+		d.fn = &ir.Func{At: ir.At{Source: d.file.Source, Span: d.Name.Span}, Name: d.Name.Name, Result: &ir.Var{}}
+		for _, param := range d.Params {
+			d.fn.Params = append(d.fn.Params, &ir.Var{Name: param.Name})
+		}
+		c.funcs = append(c.funcs, d)
+	}
+	return d.fn
+}
+
+func (c *checker) checkDefs() {
+	saved := c.frame
+	for checked := 0; checked != len(c.funcs); checked++ { // checking one may need more
+		d := c.funcs[checked]
+		c.frame = frame{file: d.file, fn: d.fn, def: d, scope: d.scope}
+		c.order = d.order
+		c.enter()
+		for i, param := range d.Params {
+			c.declare(param, "parameter", true).v = d.fn.Params[i]
+		}
+		result := &tail{result: d.fn.Result}
+		if block, ok := d.Body.(*ast.Block); ok {
+			d.fn.Body = c.stmts(block, result)
+		} else {
+			d.fn.Body = c.tailExpr(d.Body, result)
+		}
+	}
+	c.frame = saved
+}
+
+// fallOff is what follows a loop that ends a def: reaching it is an error.
+func (c *checker) fallOff() ir.Stmt {
+	at := c.fn.At
+	message := "reached the end of " + c.fn.Name + " without a value"
+	if !c.def.returns {
+		c.refuse(at, "end it with an expression, or use return", "the def %q never gives a value", c.fn.Name)
+	}
+	return &ir.Return{At: at, X: &ir.Apply{At: at, Fn: rule.Fail(message)}}
+}
+
+// spreadTraits gives each function the traits of all that it calls outside a figure or a formula.
+func (c *checker) spreadTraits() {
+	callers := map[*ir.Func][]*ir.Func{}
+	var queue []*ir.Func
+	for _, d := range c.funcs {
+		var visit func(ir.Node)
+		visit = func(n ir.Node) {
+			if call, ok := n.(*ir.Call); ok {
+				callers[call.Func] = append(callers[call.Func], d.fn)
+			}
+			if !ir.Quotes(n) {
+				ir.Children(n, visit)
+			}
+		}
+		visit(d.fn)
+		d.fn.Traits, queue = ir.TraitsOf(d.fn), append(queue, d.fn)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, caller := range callers[queue[0]] {
+			if traits := caller.Traits | queue[0].Traits; traits != caller.Traits {
+				caller.Traits, queue = traits, append(queue, caller)
+			}
+		}
 	}
 }
