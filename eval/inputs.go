@@ -38,19 +38,31 @@ type supply struct {
 }
 
 // Input implements [Inputs].
-func (s *supply) Input(name string) (v Value, given bool) {
+func (s *supply) Input(name string) (Value, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if known, ok := s.replies[name]; ok {
-		return Value{v: known.value}, known.given
+	said, ok := s.replies[name]
+	if !ok {
+		said = ask(s.host, name)
+		s.note(name, said)
 	}
+	return Value{v: said.value}, said.given
+}
+
+// ask returns what the host says of an input, even if that is a panic.
+func ask(inputs Inputs, name string) (r reply) {
+	if inputs == nil {
+		return r
+	}
+	answered := false
 	defer func() {
-		s.note(name, reply{v.v, given, recover()})
+		if !answered {
+			r.panicked = recover()
+		}
 	}()
-	if s.host == nil {
-		return v, false
-	}
-	return s.host.Input(name)
+	v, given := inputs.Input(name)
+	r.value, r.given, answered = v.v, given, true
+	return r
 }
 
 // note records what the host has said of an input.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/eval/internal/ir"
+	"github.com/dice/dice/eval/internal/odds/explore"
 	"github.com/dice/dice/eval/internal/odds/facts"
 	"github.com/dice/dice/eval/internal/odds/normal"
 	"github.com/dice/dice/eval/internal/rule"
@@ -68,13 +69,7 @@ func largestNumber(main *ir.Func) (largest val.Value) {
 
 // figureOf returns a chance, mean or variance from the rolls of its argument.
 func figureOf(b *work.Budget, figure *ir.Figure, rolls *Odds, prior table.Prior) (table.Estimate, error) {
-	numbers, err := table.Map(b, rolls.table, func(v val.Value) (val.Value, error) {
-		if figure.Kind != ir.Chance {
-			return rule.Number(v, "the argument of "+string(figure.Kind))
-		}
-		_, err := rule.Truth(v)
-		return v.AsNumber(), err
-	})
+	numbers, err := table.Map(b, rolls.table, func(v val.Value) (val.Value, error) { return explore.Weighable(figure, v) })
 	if err != nil {
 		return table.Estimate{}, err
 	}

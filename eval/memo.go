@@ -65,21 +65,6 @@ func (m *memo[T]) find(values []val.Value, inputs Inputs) (answer T, missed *sup
 	return node.answer, nil
 }
 
-func ask(inputs Inputs, name string) (r reply) {
-	if inputs == nil {
-		return r
-	}
-	answered := false
-	defer func() {
-		if !answered {
-			r.panicked = recover()
-		}
-	}()
-	v, given := inputs.Input(name)
-	r.value, r.given, answered = v.v, given, true
-	return r
-}
-
 func (r reply) edge() val.Value {
 	if !r.given {
 		return ir.Unset

@@ -108,7 +108,7 @@ func (e *Explorer) weigh(x *ir.Figure, c call) (found figure, stop outcome.Dist,
 		return found, d, err
 	}
 	if x.Kind == ir.Chance || !d.IsNumeric() {
-		if d, err = e.Map(d, func(v val.Value) (val.Value, error) { return weighable(x, v) }); err != nil {
+		if d, err = e.Map(d, func(v val.Value) (val.Value, error) { return Weighable(x, v) }); err != nil {
 			return found, stop, err
 		}
 	}
@@ -130,8 +130,8 @@ func (e *Explorer) weigh(x *ir.Figure, c call) (found figure, stop outcome.Dist,
 	return found, stop, err
 }
 
-// weighable checks an outcome of the argument of a figure, and returns it as a number.
-func weighable(x *ir.Figure, v val.Value) (val.Value, error) {
+// Weighable checks an outcome of the argument of a figure, and returns it as a number.
+func Weighable(x *ir.Figure, v val.Value) (val.Value, error) {
 	if x.Kind != ir.Chance {
 		return rule.Number(v, "the argument of "+string(x.Kind))
 	}

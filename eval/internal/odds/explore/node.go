@@ -99,14 +99,17 @@ func (r *run) lumpPools(in *flow.Instr) (err error) {
 		window := need.Demand.Parts[0].Range
 		for _, end := range []float64{window.Low, window.High} {
 			names := r.pools.Names(r.slots[slot])
-			if err != nil || math.IsInf(end, 0) || names == 0 || names&r.namesBut(in, slot) != 0 {
+			if math.IsInf(end, 0) || names == 0 || names&r.namesBut(in, slot) != 0 {
 				continue
 			}
 			face := val.Int(int64(end))
 			r.slots[slot], err = r.pools.Lump(r.known, r.slots[slot], face, func(v val.Value) bool { return window.Clamp(v) == face })
+			if err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }
 
 // shift lowers a group of differences in the row, until one of them is at its floor.
