@@ -25,33 +25,30 @@ type salvager struct {
 	opts       Options
 	incomplete bool     // more lines could mend the source
 	tries      int      // how many readings have failed
-	credit     int      // how many more bytes may be read in vain
+	credit     int      // how many more bytes may be read
 	misnamed   []string // the keywords that were declared as names
 
 	part    layout.Run
 	patches []lex.Patch // of the part, in order
 }
 
-// These bound the work on a source that is nothing but faults, or is one long statement: it may be
-// read again so many times, in all no more than so many sources of the greatest size.
+// These bound the work on a source that is nothing but faults, or is one long statement. So many
+// readings may fail, and all, the first too, come to no more than so many sources of the greatest size.
 const (
 	mostTries   = 3 * faults.Most
-	mostSources = 4
+	mostSources = 2
 	leastCredit = 32 << 10
 )
 
 // salvage returns a tree that has Faults. First is the one that reading the whole source met.
 func salvage(src *ast.Source, first *ast.Error, opts Options) *ast.File {
 	s := &salvager{Layout: layout.Of(src.Text), file: &ast.File{Source: src}, opts: opts}
-	s.credit = max(mostSources*min(opts.MaxSource, math.MaxInt/mostSources), leastCredit)
+	s.credit = max(mostSources*min(opts.MaxSource, math.MaxInt/mostSources)-len(src.Text), leastCredit)
 	s.incomplete = errors.Is(first.Kind, ast.ErrIncomplete)
 	for s.part.To < len(s.Tokens) {
 		s.part, s.patches = s.Part(s.part.To), nil
-		for !s.readPart() {
-			if s.tries++; s.tries > mostTries || s.credit < 0 || len(s.file.Faults) >= faults.Most {
-				s.giveUp()
-				break
-			}
+		if !s.salvagePart() {
+			s.giveUp()
 		}
 	}
 	if s.file.Faults == nil { // the fault lies between two parts
@@ -61,6 +58,20 @@ func salvage(src *ast.Source, first *ast.Error, opts Options) *ast.File {
 	return s.file
 }
 
+// salvagePart adds the part to the file, patching it until it can be read, unless the bounds are met first.
+func (s *salvager) salvagePart() bool {
+	for ; s.tries <= mostTries && s.canRead() && len(s.file.Faults) < faults.Most; s.tries++ {
+		read, err := s.read(s.patches)
+		if err == nil {
+			s.file.Stmts = append(s.file.Stmts, read.Stmts...)
+			s.file.Comments, s.file.Notes = append(s.file.Comments, read.Comments...), read.Notes
+			return true
+		}
+		s.mend(err)
+	}
+	return false
+}
+
 // giveUp makes one Bad of the part and all that follows it.
 func (s *salvager) giveUp() {
 	s.part.To = len(s.Tokens)
@@ -68,33 +79,28 @@ func (s *salvager) giveUp() {
 	s.file.Stmts = append(s.file.Stmts, &ast.ExprStmt{Span: rest, X: &ast.Bad{Span: rest, Open: true}})
 }
 
-// read reads the part, with the comments that follow it.
-func (s *salvager) read(patches []lex.Patch) (*ast.File, *ast.Error) {
-	src := s.file.Source
-	span := ast.Span{Start: s.Tokens[s.part.From].Start, End: len(src.Text)}
+// text returns the extent of the part, with the comments that follow it.
+func (s *salvager) text() ast.Span {
+	span := ast.Span{Start: s.Tokens[s.part.From].Start, End: len(s.file.Source.Text)}
 	if s.part.From == 0 {
 		span.Start = 0
 	}
 	if s.part.To < len(s.Tokens) {
 		span.End = s.Tokens[s.part.To].Start
 	}
-	file, err := read(src, lex.ScanPart(src, span, patches, s.opts.MaxNesting), s.file.Notes, s.opts)
-	if err != nil {
-		s.credit -= span.End - span.Start
-	}
-	return file, err
+	return span
 }
 
-// readPart adds the part to the file, or else patches it and returns false.
-func (s *salvager) readPart() bool {
-	read, err := s.read(s.patches)
-	if err != nil {
-		s.mend(err)
-		return false
-	}
-	s.file.Stmts = append(s.file.Stmts, read.Stmts...)
-	s.file.Comments, s.file.Notes = append(s.file.Comments, read.Comments...), read.Notes
-	return true
+// canRead reports whether the credit covers one more reading of the part.
+func (s *salvager) canRead() bool {
+	text := s.text()
+	return s.credit >= text.End-text.Start
+}
+
+func (s *salvager) read(patches []lex.Patch) (*ast.File, *ast.Error) {
+	src, text := s.file.Source, s.text()
+	s.credit -= text.End - text.Start
+	return read(src, lex.ScanPart(src, text, patches, s.opts.MaxNesting), s.file.Notes, s.opts)
 }
 
 func (s *salvager) mend(err *ast.Error) {

@@ -146,6 +146,9 @@ func (s *salvager) misspeltKeyword(err *ast.Error, at int) (lex.Patch, *ast.Erro
 			continue
 		}
 		for _, keyword := range keywordsLike(s.Word(i)) {
+			if !s.canRead() {
+				break
+			}
 			patch := lex.Patch{Span: t.Span, Keywords: keyword}
 			if _, next := s.read(patched(s.patches, patch)); next == nil || next.Line != err.Line {
 				return patch, chars.Fault(s.file.Source, ast.ErrSyntax, t.Span, fmt.Sprintf("unknown word %q", s.Word(i)), spell.Suggest(keyword))
