@@ -14,17 +14,17 @@ import (
 	"github.com/dice/dice/internal/anydice/syntax"
 )
 
-// A foreign is what a Program has in place of statements if it is AnyDice's. It is run
+// An anyDiceProgram is what a Program has in place of statements if it is AnyDice's. It is run
 // when it is first needed, under the limits of the odds, and again only for other inputs.
-type foreign struct {
+type anyDiceProgram struct {
 	tree   *syntax.Program
 	from   anydice.State
-	latest atomic.Pointer[foreignRun]
+	latest atomic.Pointer[anyDiceRun]
 	notes  atomic.Pointer[[]ast.Diagnostic] // of the first run that had any
 }
 
-// foreignEnv is the part of an Env that AnyDice programs see.
-type foreignEnv struct {
+// anyDiceEnv is the part of an Env that AnyDice programs see.
+type anyDiceEnv struct {
 	state anydice.State
 	// last spares a second run to a session that asks for a line's odds and then executes it.
 	last atomic.Pointer[weak.Pointer[Program]]
@@ -45,8 +45,8 @@ func (u unit) compileAnyDice() (*Program, error) {
 	if u.opts.Open {
 		return nil, at.Error(&rule.Fault{Kind: ast.ErrSyntax, Message: "an AnyDice program cannot be a formula", Hint: "compile it as a program"})
 	}
-	if last := u.env.foreign.last.Load(); last != nil && u.opts.Export {
-		if p := last.Value(); p != nil && *p.foreign.tree.Source == *src && p.ir.Inputs == nil {
+	if last := u.env.anyDice.last.Load(); last != nil && u.opts.Export {
+		if p := last.Value(); p != nil && *p.anyDice.tree.Source == *src && p.ir.Inputs == nil {
 			return p, nil
 		}
 	}
@@ -56,26 +56,26 @@ func (u unit) compileAnyDice() (*Program, error) {
 	}
 	resolved := &ir.Program{Main: &ir.Func{At: at}}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(u.opts.Inputs))) {
-		if span, ok := u.env.foreign.state.Input(tree, name); ok {
+		if span, ok := u.env.anyDice.state.Input(tree, name); ok {
 			resolved.Inputs = append(resolved.Inputs, &ir.Input{At: ir.At{Source: src, Span: span}, Name: name})
 		}
 	}
 	slices.SortStableFunc(resolved.Inputs, func(a, b *ir.Input) int { return a.Span.Start - b.Span.Start })
 	p := newProgram(resolved, limits, nil)
-	p.foreign, p.bytes = &foreign{tree: tree, from: u.env.foreign.state}, ir.NodeBytes*int64(len(src.Text))
-	u.env.foreign.last.Store(new(weak.Make(p)))
+	p.anyDice, p.bytes = &anyDiceProgram{tree: tree, from: u.env.anyDice.state}, ir.NodeBytes*int64(len(src.Text))
+	u.env.anyDice.last.Store(new(weak.Make(p)))
 	return p, nil
 }
 
 // loadAnyDice runs a file without the outputs of its top level.
 func (e *Env) loadAnyDice(file *ast.File) (*Env, error) {
-	p, err := unit{env: e.withState(e.foreign.state), file: file}.compileAnyDice() // so that no line finds the tree
+	p, err := unit{env: e.withState(e.anyDice.state), file: file}.compileAnyDice() // so that no line finds the tree
 	if err != nil {
 		return nil, err
 	}
-	tree := p.foreign.tree
+	tree := p.anyDice.tree
 	tree.Statements = slices.DeleteFunc(tree.Statements, func(s *syntax.Statement) bool { return s.Output != nil })
-	run, err := p.runForeign(context.Background(), nil, nil)
+	run, err := p.runAnyDice(context.Background(), nil, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (e *Env) loadAnyDice(file *ast.File) (*Env, error) {
 
 // execAnyDice is Exec, which keeps the program's variables, functions and settings.
 func (e *Env) execAnyDice(ctx context.Context, r *Roller, p *Program) (*Env, Result, error) {
-	run, err := p.runForeign(ctx, nil, nil)
+	run, err := p.runAnyDice(ctx, nil, nil)
 	if err != nil {
 		return nil, Result{}, err
 	}
@@ -97,6 +97,6 @@ func (e *Env) execAnyDice(ctx context.Context, r *Roller, p *Program) (*Env, Res
 
 func (e *Env) withState(state anydice.State) *Env {
 	next := e.clone()
-	next.foreign = &foreignEnv{state: state}
+	next.anyDice = &anyDiceEnv{state: state}
 	return next
 }

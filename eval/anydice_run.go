@@ -14,16 +14,16 @@ import (
 	"github.com/dice/dice/internal/core/work"
 )
 
-// A foreignRun is what an AnyDice program gave for some inputs. Its rolls and its odds are read from that.
-type foreignRun struct {
+// An anyDiceRun is what an AnyDice program gave for some inputs. Its rolls and its odds are read from that.
+type anyDiceRun struct {
 	anydice.Result
 	inputs []val.Value
 	draws  *Program // rolls each output
 	bytes  int64
 }
 
-func (p *compiled) runForeign(ctx context.Context, inputs Inputs, progress func(int64)) (*foreignRun, error) {
-	f, values := p.foreign, make([]val.Value, len(p.ir.Inputs))
+func (p *compiled) runAnyDice(ctx context.Context, inputs Inputs, progress func(int64)) (*anyDiceRun, error) {
+	f, values := p.anyDice, make([]val.Value, len(p.ir.Inputs))
 	for i, in := range p.ir.Inputs {
 		switch said := ask(inputs, in.Name); {
 		case said.panicked != nil:
@@ -49,7 +49,7 @@ func (p *compiled) runForeign(ctx context.Context, inputs Inputs, progress func(
 	if err != nil {
 		return nil, err
 	}
-	run, main := &foreignRun{Result: result, inputs: values, bytes: budget.Held()}, &ir.Func{At: p.ir.Main.At}
+	run, main := &anyDiceRun{Result: result, inputs: values, bytes: budget.Held()}, &ir.Func{At: p.ir.Main.At}
 	for _, o := range result.Outputs {
 		t, err := table.Reduce(budget, o.Table) // so that what a seed gives depends on the odds alone
 		if err != nil {
@@ -86,23 +86,23 @@ func drawing(at ir.At, t *table.Table) ir.Expr {
 
 // rollable returns the program that the roller runs for p.
 func (p *Program) rollable(ctx context.Context, inputs Inputs) (*Program, error) {
-	if p == nil || p.compiled == nil || p.foreign == nil {
+	if p == nil || p.compiled == nil || p.anyDice == nil {
 		return p.Fill(inputs)
 	}
-	run, err := p.runForeign(ctx, inputs, nil)
+	run, err := p.runAnyDice(ctx, inputs, nil)
 	if err != nil {
 		return nil, err
 	}
 	return run.draws, nil
 }
 
-func (p *Program) foreignOdds(ctx context.Context, inputs *supply, opts OddsOptions) ([]*Odds, error) {
+func (p *Program) anyDiceOdds(ctx context.Context, inputs *supply, opts OddsOptions) ([]*Odds, error) {
 	progress := func(units int64) {
 		if opts.Progress != nil {
 			opts.Progress(Exact, float64(units)/float64(p.limits.OddsWork))
 		}
 	}
-	run, err := p.runForeign(ctx, inputs, progress)
+	run, err := p.runAnyDice(ctx, inputs, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -123,9 +123,9 @@ func (p *Program) foreignOdds(ctx context.Context, inputs *supply, opts OddsOpti
 	return p.ordered(results), nil
 }
 
-// foreignStatistic is the mean of the last output, which for a chance must be 0 or 1.
-func (p *compiled) foreignStatistic(ctx context.Context, q question, inputs Inputs) (float64, error) {
-	run, err := p.runForeign(ctx, inputs, nil)
+// anyDiceStatistic is the mean of the last output, which for a chance must be 0 or 1.
+func (p *compiled) anyDiceStatistic(ctx context.Context, q question, inputs Inputs) (float64, error) {
+	run, err := p.runAnyDice(ctx, inputs, nil)
 	if err != nil {
 		return 0, err
 	}
@@ -150,15 +150,15 @@ func (p *compiled) foreignStatistic(ctx context.Context, q question, inputs Inpu
 var errNoOutput = rule.Hinted("this program has no output", "add one, such as output 3d6")
 
 // held returns the memory of the latest run.
-func (f *foreign) held() int64 {
+func (f *anyDiceProgram) held() int64 {
 	if f == nil || f.latest.Load() == nil {
 		return 0
 	}
 	return f.latest.Load().bytes
 }
 
-func (r *Roller) foreignValue(ctx context.Context, p *Program, inputs Inputs) (Value, error) {
-	run, err := p.runForeign(ctx, inputs, nil)
+func (r *Roller) anyDiceValue(ctx context.Context, p *Program, inputs Inputs) (Value, error) {
+	run, err := p.runAnyDice(ctx, inputs, nil)
 	if err != nil {
 		return Value{}, err
 	}

@@ -58,8 +58,8 @@ func (p *Program) Odds(ctx context.Context, inputs Inputs, options *OddsOptions)
 	if err != nil {
 		return nil, err
 	}
-	if p.foreign != nil {
-		return p.foreignOdds(ctx, supplied, opts)
+	if p.anyDice != nil {
+		return p.anyDiceOdds(ctx, supplied, opts)
 	}
 	results, err := p.odds(ctx, supplied, opts)
 	if supplied.err != nil {
@@ -111,7 +111,7 @@ func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptio
 	if err != nil {
 		return "", err
 	}
-	if p.foreign != nil {
+	if p.anyDice != nil {
 		return "An AnyDice program is run as it is written, on whole distributions.\n", nil
 	}
 	text, err := odds.Explain(ctx, p.ir, p.oddsConfig(ctx, supplied, opts))

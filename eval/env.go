@@ -19,7 +19,7 @@ import (
 type Env struct {
 	world   check.World
 	library library
-	foreign *foreignEnv
+	anyDice *anyDiceEnv
 	trusts  bool     // see trustTrees
 	calls   sync.Map // the *Rule for each def that has been called, by name
 }
@@ -35,7 +35,7 @@ func NewEnv(config Config) (*Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Env{world: check.World{Limits: limits, Host: hosts}, foreign: new(foreignEnv)}, nil
+	return &Env{world: check.World{Limits: limits, Host: hosts}, anyDice: new(anyDiceEnv)}, nil
 }
 
 // Limits returns the limits in force, with the defaults filled in.
@@ -144,7 +144,7 @@ func (e *Env) Load(file *ast.File) (*Env, error) {
 }
 
 func (e *Env) clone() *Env {
-	return &Env{world: e.world, library: e.library, foreign: e.foreign, trusts: e.trusts}
+	return &Env{world: e.world, library: e.library, anyDice: e.anyDice, trusts: e.trusts}
 }
 
 // above returns e with one more layer.

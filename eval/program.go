@@ -32,12 +32,12 @@ type compiled struct {
 	plans       odds.Plans
 	chances     map[ir.At]*chances // of each result
 	chancesOnce sync.Once
-	foreign     *foreign     // nil unless it is AnyDice's
-	formula     val.Value    // that it is as a value, or 0 if it was not checked as one
-	unit        *unit        // of a formula, to check it again
-	chat        *ast.Chat    // of a chat message
-	template    *template    // of one whose references are open
-	pasted      []InputValue // into one
+	anyDice     *anyDiceProgram // nil unless it is AnyDice's
+	formula     val.Value       // that it is as a value, or 0 if it was not checked as one
+	unit        *unit           // of a formula, to check it again
+	chat        *ast.Chat       // of a chat message
+	template    *template       // of one whose references are open
+	pasted      []InputValue    // into one
 	weighed     sync.Once
 	bytes       int64 // of the files that it imported; then of ir and code too, once they have been weighed
 }
@@ -75,8 +75,8 @@ func (p *Program) Inputs() []Input {
 // Notes returns the program's warnings, in order. An AnyDice program has none until it
 // has been rolled, or asked for its odds.
 func (p *Program) Notes() []ast.Diagnostic {
-	if p.foreign != nil && p.foreign.notes.Load() != nil {
-		return slices.Clone(*p.foreign.notes.Load())
+	if p.anyDice != nil && p.anyDice.notes.Load() != nil {
+		return slices.Clone(*p.anyDice.notes.Load())
 	}
 	return slices.Clone(p.notes)
 }
@@ -88,7 +88,7 @@ func (p *Program) String() string { return p.ir.Main.Source.Text }
 // can be bounded. It grows as p remembers each chance, mean or variance, and each game.
 func (p *Program) memory() int64 {
 	p.weighed.Do(p.weigh)
-	bytes := p.bytes + p.template.memory() + p.foreign.held() + p.statistics[chance].bytes.Load() + p.statistics[mean].bytes.Load()
+	bytes := p.bytes + p.template.memory() + p.anyDice.held() + p.statistics[chance].bytes.Load() + p.statistics[mean].bytes.Load()
 	if p.code.HasFigures {
 		for _, entry := range p.figures.Range {
 			bytes += ir.NodeBytes + entry.(*memo[answer]).bytes.Load()

@@ -94,8 +94,8 @@ func (r *Roller) Value(ctx context.Context, p *Program, inputs Inputs) (Value, e
 			return Value{v: val.Int(bonus + sum.Roll(m))}, nil
 		}
 	}
-	if p.foreign != nil {
-		return r.foreignValue(ctx, p, inputs)
+	if p.anyDice != nil {
+		return r.anyDiceValue(ctx, p, inputs)
 	}
 	r.prepare(p, inputs)
 	last, err := m.Run(ctx, p.code, r.modeFor(p, roll.LastResult))

@@ -23,7 +23,7 @@ func (e *Env) Exec(ctx context.Context, r *Roller, file *ast.File, inputs Inputs
 	if err != nil {
 		return nil, Result{}, err
 	}
-	if program.foreign != nil {
+	if program.anyDice != nil {
 		return e.execAnyDice(ctx, r, program)
 	}
 	var result Result
@@ -48,7 +48,7 @@ func (e *Env) Exec(ctx context.Context, r *Roller, file *ast.File, inputs Inputs
 
 // Define returns e with a constant, as if let name = v had been given to Exec.
 func (e *Env) Define(name string, v Value) *Env {
-	state, _ := e.foreign.state.With(name, v.v)
+	state, _ := e.anyDice.state.With(name, v.v)
 	return e.withState(state).with(check.Layer{Presets: []check.Preset{newPreset(name, v.v, false)}})
 }
 

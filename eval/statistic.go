@@ -33,8 +33,8 @@ func (p *Program) ask(ctx context.Context, q question, inputs Inputs) (float64, 
 	if p == nil || p.compiled == nil {
 		return 0, new(*errNoProgram)
 	}
-	if p.foreign != nil {
-		return p.foreignStatistic(ctx, q, inputs)
+	if p.anyDice != nil {
+		return p.anyDiceStatistic(ctx, q, inputs)
 	}
 	p, err := p.Fill(inputs)
 	if err != nil {

@@ -31,7 +31,7 @@ func (c *checker) dice(e *ast.Dice) ir.Expr {
 	for _, mod := range e.Mods {
 		c.modifier(e, x, mod)
 	}
-	x.Lone = e.Count == nil && x.Burst == nil
+	x.Lone = e.Count == nil && x.Explosion == nil
 	c.checkLiteralTests(e, x)
 	return x
 }
@@ -101,18 +101,18 @@ func (c *checker) modifier(e *ast.Dice, x *ir.Dice, mod ast.Modifier) {
 	case ast.Reroll, ast.RerollOnce:
 		x.Rerolls, x.Once = append(x.Rerolls, c.test(mod.Arg)), mod.Kind == ast.RerollOnce
 	case ast.Explode, ast.ExplodeOnce, ast.Penetrate, ast.Compound, ast.CompoundPenetrate:
-		x.Burst = &ir.Burst{
+		x.Explosion = &ir.Explosion{
 			At:        at,
 			Once:      mod.Kind == ast.ExplodeOnce,
 			Compound:  mod.Kind == ast.Compound || mod.Kind == ast.CompoundPenetrate,
 			Penetrate: mod.Kind == ast.Penetrate || mod.Kind == ast.CompoundPenetrate,
 		}
 		if mod.Arg != nil {
-			x.Burst.Test = c.test(mod.Arg)
+			x.Explosion.Test = c.test(mod.Arg)
 		} else if e.Die == ast.Listed {
 			face := c.newFace()
 			top := &ir.Const{At: at, Value: c.topFace(e, mod)}
-			x.Burst.Test = &ir.Test{At: at, Face: face, Cond: c.binary(at, rule.Eq, &ir.Read{At: at, Var: face}, top)}
+			x.Explosion.Test = &ir.Test{At: at, Face: face, Cond: c.binary(at, rule.Eq, &ir.Read{At: at, Var: face}, top)}
 		}
 	case ast.AtLeast:
 		x.Clamps = append(x.Clamps, ir.Step{At: at, Op: rule.Max, X: c.value(mod.Arg)})

@@ -90,7 +90,7 @@ func (c *checker) single(x ir.Expr, check *rule.Func) ir.Expr {
 
 func isOneDie(dice *ir.Dice) bool {
 	n, small := ir.SmallConstant(dice.Count)
-	return small && n == 1 && (dice.Burst == nil || dice.Burst.Compound)
+	return small && n == 1 && (dice.Explosion == nil || dice.Explosion.Compound)
 }
 
 // within returns the condition that x is in a range, a pool or a tuple.

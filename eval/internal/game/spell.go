@@ -91,7 +91,7 @@ func choosingItems(x ir.Expr) (items []ir.Item, tail ir.Tail) {
 	case *ir.Group:
 		items, tail = x.Items, x.Tail
 	case *ir.Dice:
-		if len(x.Faces) == 1 && x.Faces[0].N == nil && !x.Lone && x.Rerolls == nil && x.Burst == nil && x.Clamps == nil {
+		if len(x.Faces) == 1 && x.Faces[0].N == nil && !x.Lone && x.Rerolls == nil && x.Explosion == nil && x.Clamps == nil {
 			items, tail = []ir.Item{x.Faces[0]}, x.Tail
 			items[0].N = x.Count
 		}

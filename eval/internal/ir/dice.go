@@ -11,20 +11,20 @@ import (
 type Dice struct {
 	At
 	Tail
-	Count   Expr
-	Sides   Expr
-	Shift   int64
-	Faces   []Item
-	Lone    bool // a boolean face stays one
-	Repeat  bool // it stands for the operator x, and is not traced
-	Rerolls []*Test
-	Once    bool // of the rerolls
-	Burst   *Burst
-	Clamps  []Step // Max for min, Min for max
+	Count     Expr
+	Sides     Expr
+	Shift     int64
+	Faces     []Item
+	Lone      bool // a boolean face stays one
+	Repeat    bool // it stands for the operator x, and is not traced
+	Rerolls   []*Test
+	Once      bool // of the rerolls
+	Explosion *Explosion
+	Clamps    []Step // Max for min, Min for max
 }
 
-// A Burst is an explosion. A nil Test matches the top of numbered sides.
-type Burst struct {
+// An Explosion adds a die for each face that passes its Test. A nil Test matches the top of numbered sides.
+type Explosion struct {
 	At
 	Test                      *Test
 	Compound, Penetrate, Once bool
@@ -92,8 +92,8 @@ func (d *Dice) Operands() []Operand {
 	for _, test := range d.Rerolls {
 		list = test.operands(list)
 	}
-	if d.Burst != nil {
-		list = d.Burst.Test.operands(list)
+	if d.Explosion != nil {
+		list = d.Explosion.Test.operands(list)
 	}
 	for _, clamp := range d.Clamps {
 		list = append(list, Operand{X: clamp.X})
@@ -270,12 +270,12 @@ func (d *Dice) Clamp(m *rule.Meter, s *Setting, face val.Value) (_ val.Value, er
 }
 
 // Extra returns what a face counts for when it is an extra roll of the explosion.
-func (b *Burst) Extra(m *rule.Meter, face val.Value) (val.Value, error) {
-	if !b.Penetrate {
+func (x *Explosion) Extra(m *rule.Meter, face val.Value) (val.Value, error) {
+	if !x.Penetrate {
 		return face, nil
 	}
 	face, err := rule.Sub.Apply(m, face, val.Int(1))
-	return face, b.Error(err)
+	return face, x.Error(err)
 }
 
 // Ranks returns the dice that the cuts leave of so many: those from low up to
@@ -323,12 +323,12 @@ func (s Span) AppendRuns(m *rule.Meter, runs []val.Run, item Item, value val.Val
 }
 
 // Join adds extra roll n of a compounding chain, from 0, to the total so far.
-func (b *Burst) Join(m *rule.Meter, n int, total, roll val.Value) (val.Value, error) {
+func (x *Explosion) Join(m *rule.Meter, n int, total, roll val.Value) (val.Value, error) {
 	if n == 0 {
 		return roll, nil
 	}
 	total, err := rule.Add.Apply(m, total, roll)
-	return total, b.Error(err)
+	return total, x.Error(err)
 }
 
 // Top returns the highest of numbered sides.

@@ -287,10 +287,10 @@ func (p *Printer) dice(d *Dice) string {
 	for _, reroll := range d.Rerolls {
 		text += either(d.Once, "ro(", "r(") + p.test(reroll) + ")"
 	}
-	if b := d.Burst; b != nil {
-		text += "!" + either(b.Compound, "!", "") + either(b.Penetrate, "p", "") + either(b.Once, "o", "")
-		if b.Test != nil {
-			text += "(" + p.test(b.Test) + ")"
+	if x := d.Explosion; x != nil {
+		text += "!" + either(x.Compound, "!", "") + either(x.Penetrate, "p", "") + either(x.Once, "o", "")
+		if x.Test != nil {
+			text += "(" + p.test(x.Test) + ")"
 		}
 	}
 	for _, clamp := range d.Clamps {

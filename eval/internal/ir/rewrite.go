@@ -138,10 +138,10 @@ func (r Rewriter) tail(t Tail) Tail {
 func (r Rewriter) dice(d Dice) *Dice {
 	d.Count, d.Sides, d.Faces = r.Expr(d.Count), r.optional(d.Sides), r.items(d.Faces)
 	d.Rerolls = rewritten(d.Rerolls, func(t **Test) { *t = r.test(*t) })
-	if d.Burst != nil {
-		burst := *d.Burst
-		burst.Test = r.test(burst.Test)
-		d.Burst = &burst
+	if d.Explosion != nil {
+		explosion := *d.Explosion
+		explosion.Test = r.test(explosion.Test)
+		d.Explosion = &explosion
 	}
 	d.Clamps, d.Tail = r.steps(d.Clamps), r.tail(d.Tail)
 	return &d

@@ -121,8 +121,8 @@ func (t *Tail) Tests() []*Test {
 // Tests returns the tests of all the modifiers.
 func (d *Dice) Tests() []*Test {
 	tests := append(d.Tail.Tests(), d.Rerolls...)
-	if d.Burst != nil && d.Burst.Test != nil {
-		tests = append(tests, d.Burst.Test)
+	if d.Explosion != nil && d.Explosion.Test != nil {
+		tests = append(tests, d.Explosion.Test)
 	}
 	return tests
 }

@@ -56,7 +56,7 @@ func isCountable(n ir.Node) bool {
 		case *ir.Given, *ir.Game:
 			countable = false
 		case *ir.Dice:
-			countable = countable && n.Burst == nil
+			countable = countable && n.Explosion == nil
 		}
 	})
 	return countable

@@ -12,7 +12,7 @@ import (
 
 // plain reports whether d is numbered dice that take one draw each. Those are
 // drawn in batches; any others one at a time.
-func plain(d *ir.Dice) bool { return d.Sides != nil && d.Rerolls == nil && d.Burst == nil }
+func plain(d *ir.Dice) bool { return d.Sides != nil && d.Rerolls == nil && d.Explosion == nil }
 
 // aheadSteps bounds the work done for one term at compile time.
 const aheadSteps = 2000
@@ -45,15 +45,15 @@ func (c *compiler) settled(d *ir.Dice) *ir.Setting {
 
 type diceTerm struct {
 	*ir.Dice
-	tail     tail
-	operands operands
-	setting  *ir.Setting // if it is known in advance
-	plan     random.Plan // likewise, for plain dice that are one chunk
-	layout   *layout     // likewise, for a face list
-	faces    []expr      // nil for a range
-	faceCost []int64
-	rerolls  []test
-	bursts   test
+	tail      tail
+	operands  operands
+	setting   *ir.Setting // if it is known in advance
+	plan      random.Plan // likewise, for plain dice that are one chunk
+	layout    *layout     // likewise, for a face list
+	faces     []expr      // nil for a range
+	faceCost  []int64
+	rerolls   []test
+	exploding test
 }
 
 func (c *compiler) dice(d *ir.Dice, form form) expr {
@@ -73,8 +73,8 @@ func (c *compiler) dice(d *ir.Dice, form form) expr {
 	for _, reroll := range d.Rerolls {
 		t.rerolls = append(t.rerolls, c.test(reroll))
 	}
-	if d.Burst != nil {
-		t.bursts = c.test(d.Burst.Test)
+	if d.Explosion != nil {
+		t.exploding = c.test(d.Explosion.Test)
 	}
 	t.tail = c.tail(&d.At, &d.Tail, form)
 	t.tail.traced = !d.Repeat
@@ -224,7 +224,7 @@ const suspect = 64
 // chain rolls one die, with its explosions.
 func (th *throw) chain() {
 	m, face := th.m, th.rerolled()
-	if th.Burst == nil {
+	if th.Explosion == nil {
 		th.add(face, face, 0)
 		return
 	}
@@ -232,13 +232,13 @@ func (th *throw) chain() {
 	var total val.Value
 	for extra := 0; ; extra++ {
 		var marks Marks
-		if (extra == 0 || !th.Burst.Once) && th.explodes(face) {
+		if (extra == 0 || !th.Explosion.Once) && th.explodes(face) {
 			marks = Exploded
 		}
 		var err error
-		if th.Burst.Compound {
+		if th.Explosion.Compound {
 			m.record(th.Dice, value, face, marks)
-			total, err = th.Burst.Join(&m.Meter, extra, total, value)
+			total, err = th.Explosion.Join(&m.Meter, extra, total, value)
 			m.check(th.Dice, err)
 		} else {
 			th.add(value, face, marks)
@@ -247,13 +247,13 @@ func (th *throw) chain() {
 			break
 		}
 		if extra == suspect && th.every(func(v val.Value) bool { return !th.Once && th.isRerolled(v) || th.explodes(v) }) {
-			m.fail(th.Burst, rule.ErrEndlessExplosion)
+			m.fail(th.Explosion, rule.ErrEndlessExplosion)
 		}
 		face = th.rerolled()
-		value, err = th.Burst.Extra(&m.Meter, face)
+		value, err = th.Explosion.Extra(&m.Meter, face)
 		m.check(th.Dice, err)
 	}
-	if th.Burst.Compound {
+	if th.Explosion.Compound {
 		th.compound(total, start)
 	}
 }
@@ -271,10 +271,10 @@ func (th *throw) compound(total val.Value, start int) {
 }
 
 func (th *throw) explodes(face val.Value) bool {
-	if th.bursts == nil {
+	if th.exploding == nil {
 		return val.Same(face, th.Top(th.s))
 	}
-	return th.bursts(th.m, face)
+	return th.exploding(th.m, face)
 }
 
 func (th *throw) isRerolled(face val.Value) bool {

@@ -225,22 +225,22 @@ func (th *throw) reroll() {
 }
 
 func (th *throw) explode() {
-	b := th.node.Burst
+	b := th.node.Explosion
 	if b == nil {
 		return
 	}
-	die, burst, stop := th.partition(func(face val.Value) bool {
+	die, again, stop := th.partition(func(face val.Value) bool {
 		if b.Test == nil {
 			return val.Same(face, th.node.Top(&th.setting))
 		}
-		return th.matches(th.x.Term.Burst, face)
+		return th.matches(th.x.Term.Explodes, face)
 	})
-	if th.failed() || burst.Len() == 0 {
+	if th.failed() || again.Len() == 0 {
 		return
 	}
-	x := outcome.Explosion{Stop: stop, Burst: burst, ExtraStop: stop, ExtraBurst: burst}
+	x := outcome.Explosion{Stop: stop, Again: again, ExtraStop: stop, ExtraAgain: again}
 	if b.Once {
-		x.ExtraStop, x.ExtraBurst = die, nil
+		x.ExtraStop, x.ExtraAgain = die, nil
 	} else if stop.Den().Sign() == 0 {
 		th.fail(b.Error(rule.ErrEndlessExplosion))
 		return
@@ -253,7 +253,7 @@ func (th *throw) explode() {
 
 // compound makes one face of a die and its explosions, if the term says so.
 func (th *throw) compound() {
-	if th.explosion == nil || !th.node.Burst.Compound {
+	if th.explosion == nil || !th.node.Explosion.Compound {
 		return
 	}
 	reach := th.reach(th.x.Term.Face)
@@ -263,7 +263,7 @@ func (th *throw) compound() {
 		}
 	}
 	total, err := th.explosionTotal(reach)
-	th.setFaces(total, th.node.Burst.Error(err))
+	th.setFaces(total, th.node.Explosion.Error(err))
 }
 
 // reach returns how far to follow explosions for a demand on their total.
@@ -344,7 +344,7 @@ func (th *throw) asPools(counts outcome.Dist) (d outcome.Dist) {
 func (th *throw) pool(n int) (outcome.Dist, error) {
 	if th.explosion != nil {
 		reach := th.reach(flow.All)
-		if cuts := th.setting.Cuts; len(cuts) > 0 && cuts[0].Keep && th.explosion.Burst.Len() == 1 { // more alike than that are not kept
+		if cuts := th.setting.Cuts; len(cuts) > 0 && cuts[0].Keep && th.explosion.Again.Len() == 1 { // more alike than that are not kept
 			reach.Enough = float64(cuts[0].N)
 		}
 		return th.WithExtraDice(*th.explosion, n, reach, th.pools.Roll)

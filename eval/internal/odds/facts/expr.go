@@ -192,11 +192,11 @@ func (f *Facts) sides(d *ir.Dice) Fact {
 // Face returns what holds of a die of a term, once it has exploded and been bounded.
 func (f *Facts) Face(d *ir.Dice) Fact {
 	face := f.sides(d)
-	if d.Burst != nil && d.Burst.Penetrate {
+	if d.Explosion != nil && d.Explosion.Penetrate {
 		extra, _ := Operate(rule.Sub, face, whole(interval.Point(1)))
 		face = face.Join(extra)
 	}
-	if d.Burst != nil && d.Burst.Compound && face.Kinds != 0 {
+	if d.Explosion != nil && d.Explosion.Compound && face.Kinds != 0 {
 		if face.Is(Numeric) {
 			face.Range = face.Range.Mul(interval.New(1, interval.Inf))
 		} else {
@@ -226,13 +226,13 @@ func (f *Facts) dice(d *ir.Dice) (_ Fact, safe bool) {
 	if !hasSides {
 		size = upTo(size)
 	}
-	if d.Burst != nil && !d.Burst.Compound {
+	if d.Explosion != nil && !d.Explosion.Compound {
 		size.High = interval.Inf
 	}
 	for _, cut := range d.Cuts {
 		safe = safe && f.Of(cut.N).IsCount()
 	}
-	return f.finish(&d.Tail, size, f.Face(d)), safe && len(d.Tests()) == 0 && d.Burst == nil && d.Clamps == nil
+	return f.finish(&d.Tail, size, f.Face(d)), safe && len(d.Tests()) == 0 && d.Explosion == nil && d.Clamps == nil
 }
 
 // finish applies the tail of a term to its dice.

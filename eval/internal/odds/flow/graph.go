@@ -226,12 +226,12 @@ func (l *Lambda) Comparison() (op rule.Op, measure, target *Lambda) {
 
 // A Term is the parts of a dice term or a group that are evaluated for each die.
 type Term struct {
-	Counts  bool    // the number of its dice is always whole, and not negative
-	Items   []*Expr // nil for a range
-	Rerolls []*Lambda
-	Burst   *Lambda
-	Scores  []*Lambda // for hits, and then for misses
-	Total   *ir.Total // around it, or nil
+	Counts   bool    // the number of its dice is always whole, and not negative
+	Items    []*Expr // nil for a range
+	Rerolls  []*Lambda
+	Explodes *Lambda
+	Scores   []*Lambda // for hits, and then for misses
+	Total    *ir.Total // around it, or nil
 	// Face is the demand on each die as it ends up, and Share that on what one die and
 	// its explosions add to a total or a count.
 	Face, Share *Demand

@@ -15,7 +15,7 @@ func Reach(g *Graph) []*Graph {
 		}
 		parts, lambdas := x.Operands, []*Lambda{x.Lambda}
 		if t := x.Term; t != nil {
-			parts, lambdas = slices.Concat(parts, t.Items), slices.Concat(t.Rerolls, t.Scores, []*Lambda{t.Burst})
+			parts, lambdas = slices.Concat(parts, t.Items), slices.Concat(t.Rerolls, t.Scores, []*Lambda{t.Explodes})
 		}
 		for _, part := range parts {
 			visit(part)

@@ -7,20 +7,20 @@ import (
 
 func (b *builder) dice(x *Expr, d *ir.Dice, total *ir.Total) {
 	x.Node, x.Term = d, &Term{Total: total, Rerolls: make([]*Lambda, len(d.Rerolls))}
-	x.Cost, x.Rolls, x.Unbounded = x.Cost+8, true, d.Burst != nil && !d.Burst.Once
+	x.Cost, x.Rolls, x.Unbounded = x.Cost+8, true, d.Explosion != nil && !d.Explosion.Once
 	x.Term.Counts = b.Facts.Of(d.Count).IsCount()
 	for i, test := range d.Rerolls {
 		b.test(x, &x.Term.Rerolls[i], test)
 	}
-	if d.Burst != nil && d.Burst.Test != nil {
-		b.test(x, &x.Term.Burst, d.Burst.Test)
+	if d.Explosion != nil && d.Explosion.Test != nil {
+		b.test(x, &x.Term.Explodes, d.Explosion.Test)
 	}
 	b.tail(x, &d.Tail, b.Facts.Face(d))
 	item := x.Term.Face
 	if d.Clamps != nil && !item.Is(Window) { // which look at the face
 		x.Term.Face, item = All, All
 	}
-	if d.Rerolls != nil || d.Burst != nil {
+	if d.Rerolls != nil || d.Explosion != nil {
 		item = All
 	}
 	b.termOperands(x, d.Operands(), d.Faces, item)

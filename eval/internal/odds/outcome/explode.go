@@ -15,12 +15,12 @@ import (
 // Each table is conditional on its roll exploding or stopping, and its denominator is
 // the weight of that.
 type Explosion struct {
-	Stop, Burst           *table.Table // the first roll
-	ExtraStop, ExtraBurst *table.Table // later ones; with !o there is no ExtraBurst
+	Stop, Again           *table.Table // the first roll
+	ExtraStop, ExtraAgain *table.Table // later ones; with !o there is no ExtraAgain
 }
 
 func (x *Explosion) tables() []**table.Table {
-	return []**table.Table{&x.Stop, &x.Burst, &x.ExtraStop, &x.ExtraBurst}
+	return []**table.Table{&x.Stop, &x.Again, &x.ExtraStop, &x.ExtraAgain}
 }
 
 func (x Explosion) all(test func(*table.Table) bool) bool {
@@ -109,17 +109,17 @@ type Reach struct {
 // dice × p^(depth+1) within the precision, where p is the chance to explode.
 func (a *Algebra) depth(x Explosion, reach Reach) (int, error) {
 	switch {
-	case reach.Depth != nil && x.ExtraBurst == nil:
+	case reach.Depth != nil && x.ExtraAgain == nil:
 		return min(*reach.Depth, 1), nil
 	case reach.Depth != nil:
 		return *reach.Depth, nil
-	case x.ExtraBurst == nil:
+	case x.ExtraAgain == nil:
 		return 1, nil
 	}
-	burst, all := x.Burst.Den(), new(big.Int).Add(x.Burst.Den(), x.Stop.Den())
+	again, all := x.Again.Den(), new(big.Int).Add(x.Again.Den(), x.Stop.Den())
 	left, den := new(big.Int).Lsh(big.NewInt(int64(reach.Dice)), uint(reach.Precision)), big.NewInt(1)
 	for depth := 0; ; depth++ {
-		if left.Mul(left, burst).Cmp(den.Mul(den, all)) <= 0 {
+		if left.Mul(left, again).Cmp(den.Mul(den, all)) <= 0 {
 			return depth, nil
 		}
 		if err := a.affordDepth(x, depth); err != nil {
@@ -134,14 +134,14 @@ func (a *Algebra) depth(x Explosion, reach Reach) (int, error) {
 // affordDepth fails if Total has no hope at this depth: each of its steps handles a
 // table that grows in both length and width.
 func (a *Algebra) affordDepth(x Explosion, depth int) error {
-	d, width := float64(depth), float64(x.Burst.Den().BitLen()+x.Stop.Den().BitLen())
-	return a.Budget.Afford(work.Units(d * d * float64(x.Burst.Len()) * (100 + d*width/64) / 3))
+	d, width := float64(depth), float64(x.Again.Den().BitLen()+x.Stop.Den().BitLen())
+	return a.Budget.Afford(work.Units(d * d * float64(x.Again.Len()) * (100 + d*width/64) / 3))
 }
 
 // beyond bounds the totals of the rolls that go on past so many extra ones.
 func (x Explosion) beyond(depth int) interval.Interval {
-	extra := boundsOf(x.ExtraBurst).Mul(interval.New(float64(depth), interval.Inf))
-	return boundsOf(x.Burst).Add(extra).Add(boundsOf(x.ExtraStop))
+	extra := boundsOf(x.ExtraAgain).Mul(interval.New(float64(depth), interval.Inf))
+	return boundsOf(x.Again).Add(extra).Add(boundsOf(x.ExtraStop))
 }
 
 // deepestExact is how many extra rolls, of all the dice, are worth following to make
@@ -150,7 +150,7 @@ const deepestExact = 600
 
 // Total returns the total of one die with its explosions.
 func (a *Algebra) Total(x Explosion, reach Reach) (Dist, error) {
-	endless := x.ExtraBurst != nil && x.IsNumeric() && x.IsComplete()
+	endless := x.ExtraAgain != nil && x.IsNumeric() && x.IsComplete()
 	if endless && reach.Depth == nil && reach.Moments {
 		return a.totalMoments(x)
 	}
@@ -159,9 +159,9 @@ func (a *Algebra) Total(x Explosion, reach Reach) (Dist, error) {
 		return Dist{}, err
 	}
 	enough := interval.Every
-	if endless && reach.Depth == nil && reach.Enough < interval.Inf && boundsOf(x.ExtraBurst).Low > 0 {
-		needed := math.Ceil((reach.Enough - x.beyond(0).Low) / boundsOf(x.ExtraBurst).Low)
-		if needed <= float64(max(depth, deepestExact/(reach.Dice*x.Burst.Len()))) {
+	if endless && reach.Depth == nil && reach.Enough < interval.Inf && boundsOf(x.ExtraAgain).Low > 0 {
+		needed := math.Ceil((reach.Enough - x.beyond(0).Low) / boundsOf(x.ExtraAgain).Low)
+		if needed <= float64(max(depth, deepestExact/(reach.Dice*x.Again.Len()))) {
 			depth, enough.High = max(int(needed), 0), reach.Enough
 		}
 	}
@@ -191,20 +191,20 @@ func (a *Algebra) follow(x Explosion, depth int) (*table.Table, error) {
 	}
 	rest := noOutcomes
 	for roll := depth; roll >= 0; roll-- {
-		stop, burst := x.ExtraStop, x.ExtraBurst
+		stop, again := x.ExtraStop, x.ExtraAgain
 		if roll == 0 {
-			stop, burst = x.Stop, x.Burst
+			stop, again = x.Stop, x.Again
 		}
-		if burst == nil {
+		if again == nil {
 			rest = stop
 			continue
 		}
-		longer, err := a.Operate(rule.Add, listed(burst, Tail{Kind: Lost}), listed(rest, Tail{Kind: Lost}))
+		longer, err := a.Operate(rule.Add, listed(again, Tail{Kind: Lost}), listed(rest, Tail{Kind: Lost}))
 		if err == nil {
 			rest, err = a.Table(longer)
 		}
 		if err == nil {
-			rest, err = a.burstOrStop(stop, burst.Den(), rest)
+			rest, err = a.againOrStop(stop, again.Den(), rest)
 		}
 		if err != nil {
 			return nil, err
@@ -213,9 +213,9 @@ func (a *Algebra) follow(x Explosion, depth int) (*table.Table, error) {
 	return rest, nil
 }
 
-// burstOrStop is Otherwise for a second table that is over a multiple of its weight,
+// againOrStop is Otherwise for a second table that is over a multiple of its weight,
 // as a sum with an exploding roll is. The weight cancels.
-func (a *Algebra) burstOrStop(stop *table.Table, weight *big.Int, longer *table.Table) (*table.Table, error) {
+func (a *Algebra) againOrStop(stop *table.Table, weight *big.Int, longer *table.Table) (*table.Table, error) {
 	all := new(big.Int).Add(stop.Den(), weight)
 	if longer.Len() == 0 {
 		return table.New(stop.Values(), stop.Weights(), all), nil
@@ -233,21 +233,21 @@ func (a *Algebra) burstOrStop(stop *table.Table, weight *big.Int, longer *table.
 // b/s × (1 + b/s).
 func (a *Algebra) totalMoments(x Explosion) (Dist, error) {
 	r := reckoner{Algebra: a}
-	mean := r.fraction(x.Burst.Den(), x.Stop.Den())
-	bursts := Summarised(Moments{one, mean, r.times(mean, r.plus(one, mean))})
+	mean := r.fraction(x.Again.Den(), x.Stop.Den())
+	explosions := Summarised(Moments{one, mean, r.times(mean, r.plus(one, mean))})
 	if r.err != nil {
-		return bursts, r.err
+		return explosions, r.err
 	}
-	extra, err := a.Repeat(bursts, Complete(x.ExtraBurst))
+	extra, err := a.Repeat(explosions, Complete(x.ExtraAgain))
 	if err != nil {
 		return extra, err
 	}
-	longer := r.sum(r.sum(r.moments(Complete(x.Burst)), r.moments(extra)), r.moments(Complete(x.ExtraStop)))
+	longer := r.sum(r.sum(r.moments(Complete(x.Again)), r.moments(extra)), r.moments(Complete(x.ExtraStop)))
 	if r.err != nil {
 		return extra, r.err
 	}
 	weights := make([]big.Int, 2)
 	weights[0].Set(x.Stop.Den())
-	weights[1].Set(x.Burst.Den())
-	return a.Mix([]Dist{Complete(x.Stop), Summarised(longer)}, weights, new(big.Int).Add(x.Stop.Den(), x.Burst.Den()))
+	weights[1].Set(x.Again.Den())
+	return a.Mix([]Dist{Complete(x.Stop), Summarised(longer)}, weights, new(big.Int).Add(x.Stop.Den(), x.Again.Den()))
 }

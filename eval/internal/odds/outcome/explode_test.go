@@ -15,8 +15,8 @@ import (
 
 // exploding returns a die whose first face explodes.
 func exploding(faces ...int64) outcome.Explosion {
-	stop, burst := oddstest.Die(faces[1:]...), oddstest.Die(faces[0])
-	return outcome.Explosion{Stop: stop, Burst: burst, ExtraStop: stop, ExtraBurst: burst}
+	stop, again := oddstest.Die(faces[1:]...), oddstest.Die(faces[0])
+	return outcome.Explosion{Stop: stop, Again: again, ExtraStop: stop, ExtraAgain: again}
 }
 
 func number(n int64) outcome.Dist { return outcome.Certain(val.Int(n)) }
@@ -25,7 +25,7 @@ func odds(a *outcome.Algebra, d outcome.Dist) string { return oddstest.Odds(odds
 
 func TestTotalOfAnExplosion(t *testing.T) {
 	d3, once := exploding(3, 1, 2), exploding(3, 1, 2)
-	once.ExtraStop, once.ExtraBurst = oddstest.Die(1, 2, 3), nil
+	once.ExtraStop, once.ExtraAgain = oddstest.Die(1, 2, 3), nil
 	const oneExtra = "1: 1/3, 2: 1/3, 4: 1/9, 5: 1/9"
 	for _, test := range []struct {
 		name  string
@@ -65,7 +65,7 @@ func TestMomentsOfAnExplosion(t *testing.T) {
 // Two exploding d3 bring k extra dice with the chance (k + 1) × (1/3)^k × (2/3)².
 func TestExtraDice(t *testing.T) {
 	alike, unlike := exploding(3, 1, 2), exploding(3, 1, 2)
-	unlike.ExtraStop, unlike.ExtraBurst = oddstest.Die(0, 1), oddstest.Die(2) // as with !p
+	unlike.ExtraStop, unlike.ExtraAgain = oddstest.Die(0, 1), oddstest.Die(2) // as with !p
 	for _, die := range []outcome.Explosion{alike, unlike} {
 		a := outcome.New(oddstest.Meter(t), outcome.Rounding{Precision: 43})
 		sizes := func(reach outcome.Reach) outcome.Dist {

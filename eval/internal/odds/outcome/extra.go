@@ -20,9 +20,9 @@ func (a *Algebra) WithExtraDice(x Explosion, n int, reach Reach, pool func(...ta
 	if err != nil {
 		return Dist{}, err
 	}
-	if x.ExtraStop == x.Stop && x.ExtraBurst == x.Burst {
-		return a.withBursts(x, n, depth, reach, func(k int) (Dist, error) {
-			return pool(table.Term{Die: x.Stop, Count: n}, table.Term{Die: x.Burst, Count: k})
+	if x.ExtraStop == x.Stop && x.ExtraAgain == x.Again {
+		return a.withExplosions(x, n, depth, reach, func(k int) (Dist, error) {
+			return pool(table.Term{Die: x.Stop, Count: n}, table.Term{Die: x.Again, Count: k})
 		})
 	}
 	reach.Enough = interval.Inf
@@ -30,16 +30,16 @@ func (a *Algebra) WithExtraDice(x Explosion, n int, reach Reach, pool func(...ta
 	var first table.Builder
 	first.Add(val.Int(0), x.Stop.Den())
 	if depth > 0 {
-		first.Add(val.Int(1), x.Burst.Den())
+		first.Add(val.Int(1), x.Again.Den())
 	}
-	exploding, err := a.Repeat(Certain(val.Int(int64(n))), Listed(first.Table(new(big.Int).Add(x.Stop.Den(), x.Burst.Den()))))
+	exploding, err := a.Repeat(Certain(val.Int(int64(n))), Listed(first.Table(new(big.Int).Add(x.Stop.Den(), x.Again.Den()))))
 	if err != nil {
 		return exploding, err
 	}
 	return a.withCount(exploding, func(j int) (Dist, error) {
-		return a.withBursts(x, j, depth-1, reach, func(k int) (Dist, error) {
-			return pool(table.Term{Die: x.Stop, Count: n - j}, table.Term{Die: x.Burst, Count: j},
-				table.Term{Die: x.ExtraStop, Count: j}, table.Term{Die: x.ExtraBurst, Count: k})
+		return a.withExplosions(x, j, depth-1, reach, func(k int) (Dist, error) {
+			return pool(table.Term{Die: x.Stop, Count: n - j}, table.Term{Die: x.Again, Count: j},
+				table.Term{Die: x.ExtraStop, Count: j}, table.Term{Die: x.ExtraAgain, Count: k})
 		})
 	})
 }
@@ -51,10 +51,10 @@ func (a *Algebra) withCount(counts Dist, next func(int) (Dist, error)) (Dist, er
 	})
 }
 
-// withBursts draws how many rolls of n dice explode. With a depth set, each die is cut
+// withExplosions draws how many rolls of n dice explode. With a depth set, each die is cut
 // there. Otherwise it is cheaper to cut their sum.
-func (a *Algebra) withBursts(x Explosion, n, depth int, reach Reach, next func(int) (Dist, error)) (Dist, error) {
-	if n == 0 || x.ExtraBurst == nil {
+func (a *Algebra) withExplosions(x Explosion, n, depth int, reach Reach, next func(int) (Dist, error)) (Dist, error) {
+	if n == 0 || x.ExtraAgain == nil {
 		return next(0)
 	}
 	dice, times := 1, n
@@ -70,25 +70,25 @@ func (a *Algebra) withBursts(x Explosion, n, depth int, reach Reach, next func(i
 		return Dist{}, err
 	}
 	if exact {
-		bursts, err := a.fill(Listed(t), interval.Every, val.Int(int64(depth)))
+		explosions, err := a.fill(Listed(t), interval.Every, val.Int(int64(depth)))
 		if err != nil {
-			return bursts, err
+			return explosions, err
 		}
-		return a.withCount(bursts, next)
+		return a.withCount(explosions, next)
 	}
-	bursts, err := a.Repeat(Certain(val.Int(int64(times))), Listed(t))
+	explosions, err := a.Repeat(Certain(val.Int(int64(times))), Listed(t))
 	if err != nil {
-		return bursts, err
+		return explosions, err
 	}
-	return a.withCount(bursts, next)
+	return a.withCount(explosions, next)
 }
 
 // negativeBinomial returns how many rolls of n dice explode: k has the weight
-// C(n+k-1, k) × burst^k × stop^n, over all^(n+k). It stops at last, or if that is
+// C(n+k-1, k) × again^k × stop^n, over all^(n+k). It stops at last, or if that is
 // negative, at the precision.
 func (a *Algebra) negativeBinomial(x Explosion, n, last, precision int) (*table.Table, error) {
-	burst, stop := x.Burst.Den(), x.Stop.Den()
-	all := new(big.Int).Add(burst, stop)
+	again, stop := x.Again.Den(), x.Stop.Den()
+	all := new(big.Int).Add(again, stop)
 	if err := a.Budget.Spend(2 * work.Power(work.Words(all.BitLen()*n))); err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (a *Algebra) negativeBinomial(x Explosion, n, last, precision int) (*table.
 		if k == last || last < 0 && left.BitLen()+precision < den.BitLen() {
 			break
 		}
-		weight.Mul(weight, burst).Mul(weight, big.NewInt(int64(n+k))).Quo(weight, big.NewInt(int64(k+1)))
+		weight.Mul(weight, again).Mul(weight, big.NewInt(int64(n+k))).Quo(weight, big.NewInt(int64(k+1)))
 		left.Mul(left, all)
 		den.Mul(den, all)
 		// This pays for bringing the weight to the last denominator too.

@@ -215,20 +215,20 @@ func (a *Algebra) explosionLaw(x Explosion) *phase.Law {
 	if law, ok := a.explosions[x]; ok {
 		return law
 	}
-	roll := func(stop, burst *table.Table, next int32) phase.State {
-		s, again := phase.Step(stop, phase.End), phase.Step(burst, next)
-		s.Next, s.Gains = slices.Concat(s.Next, again.Next), slices.Concat(s.Gains, again.Gains)
-		s.Weights, s.Den = slices.Concat(s.Weights, again.Weights), new(big.Int).Add(s.Den, again.Den)
+	roll := func(stop, again *table.Table, next int32) phase.State {
+		s, more := phase.Step(stop, phase.End), phase.Step(again, next)
+		s.Next, s.Gains = slices.Concat(s.Next, more.Next), slices.Concat(s.Gains, more.Gains)
+		s.Weights, s.Den = slices.Concat(s.Weights, more.Weights), new(big.Int).Add(s.Den, more.Den)
 		return s
 	}
 	var law *phase.Law
 	switch {
 	case !x.all(a.Keeps) || !x.all(func(t *table.Table) bool { return t.Len() <= mostCompared }):
 		return nil
-	case x.Stop == x.ExtraStop && x.Burst == x.ExtraBurst:
-		law = phase.Walk([]phase.State{roll(x.Stop, x.Burst, 0)})
+	case x.Stop == x.ExtraStop && x.Again == x.ExtraAgain:
+		law = phase.Walk([]phase.State{roll(x.Stop, x.Again, 0)})
 	default:
-		law = phase.Walk([]phase.State{roll(x.Stop, x.Burst, 1), roll(x.ExtraStop, x.ExtraBurst, 1)})
+		law = phase.Walk([]phase.State{roll(x.Stop, x.Again, 1), roll(x.ExtraStop, x.ExtraAgain, 1)})
 	}
 	a.explosions[x] = law
 	return law

@@ -58,9 +58,9 @@ func (m maker) leaf() twin {
 		return twin{outcome.Complete(oddstest.Die(faces...)), truthOf(oddstest.Die(faces...)), fmt.Sprint("d", faces)}
 	}
 	deep := truth{}
-	for bursts := range int64(8) {
+	for explosions := range int64(8) {
 		for _, last := range faces[1:] {
-			deep[val.Int(bursts*faces[0]+last)] += math.Pow(0.25, float64(bursts+1))
+			deep[val.Int(explosions*faces[0]+last)] += math.Pow(0.25, float64(explosions+1))
 		}
 	}
 	reach := outcome.Reach{Dice: 1, Precision: 1 + m.r.IntN(6), Enough: interval.Inf}
