@@ -142,6 +142,38 @@ func TestBestPlayOfRandomGames(t *testing.T) {
 	}
 }
 
+// lopsidedGame is a random game that is slow to leave its cycles, and seldom endless.
+func lopsidedGame(r *rand.Rand, heaviest int64) *Game {
+	size := 4 + r.IntN(25)
+	g := randomGame(r, size)
+	for v := range g.Nodes {
+		n := &g.Nodes[v]
+		for e := 1; e < len(n.Weights); e++ {
+			if r.IntN(2) == 0 {
+				n.Den.Sub(n.Den, &n.Weights[e])
+				n.Den.Add(n.Den, n.Weights[e].SetInt64(1+r.Int64N(heaviest)))
+			}
+		}
+		if g.Movers[v] != Chance && r.IntN(3) > 0 {
+			n.Next[0] = int32(v + 1 + r.IntN(size-v-1))
+		}
+	}
+	return g
+}
+
+// After a leap, the values of these games go round for ever in their last bits.
+func TestIterationEndsWhereFloatsNeverSettle(t *testing.T) {
+	for seed, heaviest := range map[uint64]int64{1197: 3, 9342: 3, 38612: 200, 55040: 200} {
+		g := lopsidedGame(rand.New(rand.NewPCG(seed, 9)), heaviest)
+		var classes graph
+		_ = classes.split(nil, g.Nodes)
+		near, err := g.iterate(work.New(t.Context(), 1e6, 1<<30, 1, nil), &classes, everyNode(g), math.MaxInt)
+		if err != nil || !near.isNear() {
+			t.Errorf("game %d: the bound is %g, and the error %v", seed, near.Error, err)
+		}
+	}
+}
+
 // ladder is a walk that falls to the bottom unless it rolls a 1, and may pay to climb for certain.
 func ladder(rungs, sides int32, price int64) *Game {
 	g := &Game{Pays: map[int32]*big.Rat{}}

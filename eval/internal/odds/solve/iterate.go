@@ -119,8 +119,13 @@ func (it *iteration) cross(c class) error {
 		}
 	}
 	size := it.writeValues(c)
-	// Passes are of no use once they change less than they round.
-	residual, err := it.relax(c, it.values, func() float64 { return size.rounding(it.x) / 2 })
+	// Passes are of no use once they change less than they round, or go round in their last few bits.
+	residual, err := it.relax(c, it.values, func(stuck bool) float64 {
+		if stuck {
+			return 8 * size.rounding(it.x)
+		}
+		return size.rounding(it.x) / 2
+	})
 	if err != nil {
 		return err
 	}
@@ -129,7 +134,7 @@ func (it *iteration) cross(c class) error {
 		slack = rounding / 4 // any will do: more takes fewer passes, and gives looser bounds
 	}
 	it.writeBounds(c, residual, rounding, slack)
-	change, err := it.relax(c, it.bounds, func() float64 { return slack })
+	change, err := it.relax(c, it.bounds, func(bool) float64 { return slack })
 	if settled := change <= slack; !settled { // nor is NaN
 		for _, v := range it.graph.members(c) {
 			it.bounds[v] = math.Inf(1)
@@ -226,7 +231,8 @@ func (it *iteration) end(r row) {
 
 // relax applies the equations until a pass changes nothing by more than enough. It stores
 // the unknowns, and returns the largest change in the last pass, which bounds the residuals.
-func (it *iteration) relax(c class, into []float64, enough func() float64) (change float64, err error) {
+// The passes are stuck if the later half of them has brought the change no lower.
+func (it *iteration) relax(c class, into []float64, enough func(stuck bool) float64) (change float64, err error) {
 	const look = 4 // passes between looks at the change
 	it.x = zeroed(it.x, c.size())
 	it.pass()
@@ -234,8 +240,8 @@ func (it *iteration) relax(c class, into []float64, enough func() float64) (chan
 		change = math.Inf(1)
 	}
 	var changes [look]float64
-	mayLeap := true
-	for passes := 0; passes < it.passes && change > enough() && err == nil; passes += look {
+	mayLeap, least, leastAt := true, change, 0
+	for passes := 0; passes < it.passes && change > enough(passes > 2*leastAt+4*look) && err == nil; passes += look {
 		before, leapt := change, mayLeap && it.leap(changes[look-3:])
 		for i := range changes {
 			if i == look-1 {
@@ -244,6 +250,9 @@ func (it *iteration) relax(c class, into []float64, enough func() float64) (chan
 			changes[i] = it.pass()
 		}
 		change = changes[look-1]
+		if change < least {
+			least, leastAt = change, passes
+		}
 		mayLeap = mayLeap && (!leapt || change < before)
 		err = it.budget.Spend(look * int64(3*len(it.rows)+len(it.terms)))
 	}
