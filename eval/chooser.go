@@ -63,6 +63,9 @@ func (c Choice) Variable(name string) (v Value, ok bool) {
 // Variables yields those that [Choice.Variable] has, in the order of their names.
 func (c Choice) Variables() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
+		if c.roller == nil {
+			return
+		}
 		names := make([]string, len(c.question.Scope))
 		for i, v := range c.question.Scope {
 			names[i] = v.Name

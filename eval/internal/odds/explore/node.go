@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds/flow"
 	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/eval/internal/odds/solve"
@@ -181,7 +182,7 @@ func (r *run) solve() (outcome.Dist, error) {
 		}
 	}
 	if den.Sign() == 0 {
-		return outcome.Dist{}, r.neverHolds()
+		return outcome.Dist{}, neverHolds(r.graph.Given)
 	}
 	if err := cmp.Or(r.Meter.Step(50+10*int64(len(r.ends))), r.report(visits.Nums[len(r.ends):], den)); err != nil {
 		return outcome.Dist{}, err
@@ -193,6 +194,6 @@ func (r *run) solve() (outcome.Dist, error) {
 	return odds, nil
 }
 
-func (r *run) neverHolds() error {
-	return r.graph.Given.Error(rule.Hinted("this given can never hold, so the run would never end", "no roll meets its condition"))
+func neverHolds(given *ir.Given) error {
+	return given.Error(rule.Hinted("this given can never hold, so the run would never end", "no roll meets its condition"))
 }

@@ -91,7 +91,7 @@ func (r *run) from(pc int) (outcome.Dist, error) {
 	case err != nil || m.kind == finish:
 		return m.odds, err
 	case m.kind == restart:
-		return m.odds, r.neverHolds()
+		return m.odds, neverHolds(r.graph.Given)
 	}
 	if err := r.begin(pc, &m); err != nil || r.isBlocked() {
 		return m.odds, err

@@ -201,7 +201,7 @@ type watch struct {
 	state []val.Value
 }
 
-// turn is called at each jump back.
+// turn is called at each jump back. In a game, calls and givens jump too.
 func (r *run) turn(w *watch, pc int) error {
 	const unwatched = 8
 	w.turns++
@@ -209,12 +209,12 @@ func (r *run) turn(w *watch, pc int) error {
 		return nil
 	}
 	in := &r.graph.Code[pc]
-	if err := r.config.Probe(); err != nil || in.While == nil {
+	if err := r.config.Probe(); err != nil || in.While == nil && r.game == nil {
 		return err
 	}
 	same := w.state != nil && w.pc == pc
 	for i := 0; same && i < len(in.Needs); i++ {
-		same = in.While.Counters.Has(in.Needs[i].Slot) || val.Same(w.state[i], r.kept(in.Needs[i]))
+		same = in.While != nil && in.While.Counters.Has(in.Needs[i].Slot) || val.Same(w.state[i], r.kept(in.Needs[i]))
 	}
 	if same {
 		return r.endlessAt(in)
@@ -237,6 +237,9 @@ func (r *run) endless(node int) error {
 }
 
 func (r *run) endlessAt(in *flow.Instr) error {
+	if given, ok := in.At.(*ir.Given); ok {
+		return neverHolds(given)
+	}
 	if r.game != nil {
 		return endlessGame(in, "")
 	}
