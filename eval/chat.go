@@ -48,6 +48,8 @@ func (r Result) Comment() string { return r.chat().Comment }
 // Comment is [Result.Comment] before any roll. For a message with references, ask what [Program.Fill] returns.
 func (p *Program) Comment() string { return Result{program: p.compiled}.Comment() }
 
+func (p *Program) isChat() bool { return p.chat != nil }
+
 func (r Result) chat() *ast.Chat {
 	if r.program == nil || r.program.chat == nil {
 		return new(ast.Chat)

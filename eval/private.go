@@ -8,6 +8,7 @@ func init() {
 	private.CheckEdited = (*Env).checkEdited
 	private.Memory = (*Program).memory
 	private.ProgramFormula = (*Program).asFormula
+	private.IsChat = (*Program).isChat
 	private.Clashes = (*Program).clashes
 	private.Prefer = (*Program).prefer
 	private.FormulaProgram = Value.asProgram

@@ -96,6 +96,22 @@ func TestReferencesHoldToTightLimits(t *testing.T) {
 	}
 }
 
+func TestAChatFormulaIsNotSavedAsTheStandardLanguage(t *testing.T) {
+	for text, dialect := range map[string]runtime.Dialect{"d6!>5": runtime.Roll20, "2d6r1 + @str": runtime.Foundry, "d6/2": runtime.Avrae} {
+		formula := must(chatEnv(dialect).Formula(text))
+		var decoded runtime.Formula
+		if err := decoded.UnmarshalValue(formula.Value()); err != nil {
+			t.Fatal(err)
+		}
+		for _, f := range []runtime.Formula{formula, decoded} {
+			same(t, "the text", f.String(), text)
+			if saved, err := f.MarshalText(); err == nil {
+				t.Errorf("%s was saved as %s", text, saved)
+			}
+		}
+	}
+}
+
 func TestCriticals(t *testing.T) {
 	program := must(chatEnv(runtime.Roll20).Compile("3d20cs>[[20-floor(5/2)]] + 2d20cf[[abs(ceil(-5/2))]]cf[[round(5/2)]]"))
 	result := must(runtime.NewScriptedRoller(18, 17, 1, 1, 3).Roll(t.Context(), program, nil))

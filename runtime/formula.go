@@ -47,8 +47,14 @@ func (f Formula) Prefer(inputs ...string) (Formula, error) {
 // String returns the text of the formula.
 func (f Formula) String() string { return f.Program().String() }
 
-// MarshalText returns the text of the formula.
-func (f Formula) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+// MarshalText returns the text of the formula, which does not record the rules of its [Env].
+// It fails for a chat dialect, whose text would load with another meaning.
+func (f Formula) MarshalText() ([]byte, error) {
+	if isChat(f.Program()) {
+		return nil, fmt.Errorf("cannot save the formula %q, which would load as the standard language: save its String, and give that to Env.Formula", f)
+	}
+	return []byte(f.String()), nil
+}
 
 // UnmarshalText compiles text. On an error it leaves f as it was.
 func (f *Formula) UnmarshalText(text []byte) error {

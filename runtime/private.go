@@ -12,6 +12,7 @@ var (
 	memoryOf    = private.Memory.(func(*Program) int64)
 	formulaOf   = private.ProgramFormula.(func(*Program) Value)
 	programOf   = private.FormulaProgram.(func(Value) (*Program, bool))
+	isChat      = private.IsChat.(func(*Program) bool)
 	clashesOf   = private.Clashes.(func(*Program, Inputs) []string)
 	prefer      = private.Prefer.(func(*Program, ...string) (*Program, error))
 )

@@ -19,6 +19,7 @@ var (
 	CheckEdited     any
 	Memory          any
 	ProgramFormula  any
+	IsChat          any
 	Clashes         any
 	Prefer          any
 	FormulaProgram  any
