@@ -94,7 +94,8 @@ const (
 // Within those, best play makes the choices, except for the seats that are listed. So with
 // SeatChoose, a person plays against the perfect opponent. A game within a game has no seats.
 //
-// A chooser is not saved with its roller, and loading one leaves its chooser as it is.
+// A nil roller can keep no chooser, so r must not be one. A chooser is not saved with its roller,
+// and loading one leaves its chooser as it is.
 func (r *Roller) SetChooser(chooser Chooser, seats ...Seat) {
 	r.chooser, r.machine.Seats = chooser, roll.Seats{}
 	if chooser != nil {

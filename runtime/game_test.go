@@ -58,6 +58,13 @@ func TestAChooserSeesTheChoice(t *testing.T) {
 	}
 }
 
+// A host may test its chooser with a Choice of its own making.
+func TestAChoiceOutsideARunHasNoVariables(t *testing.T) {
+	for name := range (runtime.Choice{}).Variables() {
+		t.Errorf("it has %s", name)
+	}
+}
+
 func TestAChooserThatFails(t *testing.T) {
 	resigns := errors.New("resigned")
 	for _, c := range []struct {
