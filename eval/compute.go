@@ -98,11 +98,11 @@ func (p *Program) odds(ctx context.Context, supplied *supply, opts OddsOptions) 
 	return p.ordered(estimates), nil
 }
 
-// Explain describes how [Program.Odds] goes about exact odds: the program as it reads it,
+// explain describes how [Program.Odds] goes about exact odds: the program as it reads it,
 // how much of each variable it has to keep, the states and work of each loop, and the
 // lines that cost most. The text is for people, and may change. It may come with an
 // error, and then describes the work up to that.
-func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptions) (string, error) {
+func (p *Program) explain(ctx context.Context, inputs Inputs, options *OddsOptions) (string, error) {
 	p, err := p.Fill(inputs)
 	if err != nil {
 		return "", err

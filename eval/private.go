@@ -9,6 +9,7 @@ func init() {
 	private.Memory = (*Program).memory
 	private.ProgramFormula = (*Program).asFormula
 	private.IsChat = (*Program).isChat
+	private.Explain = (*Program).explain
 	private.Clashes = (*Program).clashes
 	private.Prefer = (*Program).prefer
 	private.FormulaProgram = Value.asProgram

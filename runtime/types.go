@@ -5,7 +5,7 @@
 // These types are aliases. The documentation of each, as in go doc runtime Roller,
 // gives its fields and methods in full.
 //
-//   - [Program]: Advise(), Chance(), Comment(), Explain(), Fill(), Inputs(), MarshalJSON(), Mean(), Notes(), Odds(), String()
+//   - [Program]: Advise(), Chance(), Comment(), Fill(), Inputs(), MarshalJSON(), Mean(), Notes(), Odds(), String()
 //   - [Rule]: Chance(), Mean(), Roll(), Value()
 //   - [Input]: Name, Required, Default
 //   - [Roller]: AppendOutputs(), MarshalText(), Roll(), SetChooser(), UnmarshalText(), Unused(), Value()

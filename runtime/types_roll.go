@@ -29,13 +29,6 @@ import "github.com/dice/dice/eval"
 //
 // Comment is Result.Comment before any roll. For a message with references, ask what Program.Fill returns.
 //
-//	func (p *Program) Explain(ctx context.Context, inputs Inputs, options *OddsOptions) (string, error)
-//
-// Explain describes how Program.Odds goes about exact odds: the program as it reads it,
-// how much of each variable it has to keep, the states and work of each loop, and the
-// lines that cost most. The text is for people, and may change. It may come with an
-// error, and then describes the work up to that.
-//
 //	func (p *Program) Fill(inputs Inputs) (*Program, error)
 //
 // Fill returns the program that p is once inputs have been pasted into its references, as in the
@@ -142,7 +135,8 @@ type Input = eval.Input
 // Within those, best play makes the choices, except for the seats that are listed. So with
 // SeatChoose, a person plays against the perfect opponent. A game within a game has no seats.
 //
-// A chooser is not saved with its roller, and loading one leaves its chooser as it is.
+// A nil roller can keep no chooser, so r must not be one. A chooser is not saved with its roller,
+// and loading one leaves its chooser as it is.
 //
 //	func (r *Roller) UnmarshalText(text []byte) error
 //

@@ -3,7 +3,12 @@ package main
 import (
 	"context"
 	"os"
+
+	"github.com/dice/dice/internal/private"
+	"github.com/dice/dice/runtime"
 )
+
+var explain = private.Explain.(func(*runtime.Program, context.Context, runtime.Inputs, *runtime.OddsOptions) (string, error))
 
 func runExplain(ctx context.Context, req *request) error {
 	collectRarely()
@@ -14,7 +19,7 @@ func runExplain(ctx context.Context, req *request) error {
 	if len(j.points) > 1 {
 		return usagef("explain takes one value for each input, not a sweep")
 	}
-	text, failed := j.program.Explain(ctx, j.points[0].Inputs, new(req.oddsOptions()))
+	text, failed := explain(j.program, ctx, j.points[0].Inputs, new(req.oddsOptions()))
 	if _, err := os.Stdout.WriteString(text); err != nil {
 		return err
 	}

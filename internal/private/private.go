@@ -20,6 +20,7 @@ var (
 	Memory          any
 	ProgramFormula  any
 	IsChat          any
+	Explain         any
 	Clashes         any
 	Prefer          any
 	FormulaProgram  any
