@@ -143,6 +143,10 @@ func FuzzMeter(f *testing.F) {
 		var program *eval.Program
 		holdToItsCharge(t, "checking", func(context.Context) (_ int64, err error) {
 			program, err = checkWith(fuzzLibrary, source, meteredLimits)
+			if errors.Is(err, ast.ErrSyntax) {
+				// It is read again to find more faults, for as long as the greatest source may take.
+				return unitsPerSourceByte * int64(max(meteredLimits.Source-len(source), 0)), err
+			}
 			return 0, err
 		}, free)
 		if program == nil {
@@ -197,6 +201,7 @@ var escapes = []struct {
 	{"ff(){\n", "t" + strings.Repeat("[1]", 150) + " += 1\n", "t ~; f((1,))", 400},
 	{"def f(t) {\n", "t" + strings.Repeat("[1]", 150) + " += 1\n", "t ~ 1\nt ~ 2 }", 400},
 	{"def f(t) { iff t {\n", "-1+", "1 ~ } }", 20000},
+	{"(", "dc\n4dc*", ";}", 118},
 	{"input a = 1\ndef b0 = a\n", "def b$ = b&; for a in 1..1 { show b$ }\n", "", 1000},
 	{head: "let b = 2^99999; count(99d{b, b + 1}, 1)"},
 	{head: "let b = 1/3^9999; highest(map(50d100, b / face), 9) in {1..999: 2}"},
