@@ -3,6 +3,7 @@ package eval_test
 import (
 	"errors"
 	"math/big"
+	"regexp"
 	goruntime "runtime"
 	"strconv"
 	"strings"
@@ -205,6 +206,10 @@ func FuzzRun(f *testing.F) {
 	}
 	f.Add(`import "lib"; var foe = orc; if hits(luck) { foe.hp -= roll(orc.axe) }; (foe.hp, best(2d4))`)
 	f.Add(`import "lib" as l; input ac = 9; roll(formula(l.hits(l.luck))) + l.orc["hp"]`)
+	f.Add("let p = 4d6\nmaximize(count(p, choose(1..6)))")
+	// The errors that the stages of the odds pass to one another, which mean nothing to a user.
+	signals := regexp.MustCompile(`^(internal error.*|the (work|memory) limit|the (chain|game) may never end|the calls are too deep|a roll has failed|` +
+		`the batch does not fit the limits|the common denominator is too long|slower than listing|floating point is too coarse for the game)$`)
 	f.Fuzz(func(t *testing.T, source string) {
 		program, err := checkWith(fuzzLibrary, source, eval.TightLimits())
 		errs := []error{err}
@@ -226,7 +231,7 @@ func FuzzRun(f *testing.F) {
 		}
 		for _, err := range errs {
 			var fault *ast.Error
-			if err != nil && (!errors.As(err, &fault) || fault.Line < 1 || fault.Line > len(source)+1 || strings.Contains(fault.Message, "the odds ")) {
+			if err != nil && (!errors.As(err, &fault) || fault.Line < 1 || fault.Line > len(source)+1 || signals.MatchString(fault.Message)) {
 				t.Errorf("%#v", err)
 			}
 		}
