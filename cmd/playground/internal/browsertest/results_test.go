@@ -170,10 +170,10 @@ func TestPlayingAGame(t *testing.T) {
 	p.write("let r = d6; maximize(r + choose(1, 2))")
 	p.sees("#problems", "before any die")
 	p.clickText("#status button", "Show its odds")
-	p.sees("#results:not(.stale)", "range 3..8")
+	p.sees("#results", "range 3..8")
 	p.choose("advice")
 	p.click("#tally")
-	p.sees("#results:not(.stale)", "rolled")
+	p.sees("#results", "rolled")
 	p.until(`$(".views :checked").value == "exactly"`)
 	p.choose("advice")
 	p.example("Craps")
@@ -193,7 +193,7 @@ func TestDialectsAreOffered(t *testing.T) {
 		p.write(c.script)
 		p.clickText("#problems .offer", "Switch to "+c.dialect)
 		p.until(`$("#dialect").value == ` + js(c.dialect))
-		p.sees("#results:not(.stale)", c.want)
+		p.sees("#results", c.want)
 		p.sees("#script-copy .dice", "d6")
 	}
 }

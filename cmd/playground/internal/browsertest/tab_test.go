@@ -128,11 +128,12 @@ func (p tab) holds(script string) {
 	p.until(`$("#script").value == ` + js(script))
 }
 
-// sees waits until an element is visible and holds each of the texts.
+// sees waits until an element is visible and holds each of the texts. Stale results do not count,
+// since they are those of an earlier script and may be replaced at any moment.
 func (p tab) sees(selector string, texts ...string) {
 	p.Helper()
 	for _, text := range texts {
-		p.until(fmt.Sprintf("%s?.checkVisibility() && %[1]s.innerText.includes(%s)", element(selector), js(text)))
+		p.until(fmt.Sprintf(`%s?.checkVisibility() && !%[1]s.closest(".stale") && %[1]s.innerText.includes(%s)`, element(selector), js(text)))
 	}
 }
 
