@@ -230,7 +230,12 @@ func TestWhatIsMadeOfPlayThatIsOnlyNear(t *testing.T) {
 	odds := func(use string) ([]*runtime.Odds, error) {
 		return compileUnder(t, config, strings.Replace(pigScript(t), "show", "#", 1)+use).Odds(t.Context(), inputs, nil)
 	}
-	for _, use := range []string{"chance(maximize(pig)) * 2", "maximize(choose(0, 1) + maximize(pig))"} {
+	// The gamble is better by a hair, so the median of best play is 0. Near play keeps the stake.
+	const hair = "def g { let stake = if pig { 2 } else { 1 }; if choose(true, false) { stake } else { d{0, 0, 3 * stake + 1/10^18} } }\n"
+	for _, use := range []string{
+		"chance(maximize(pig)) * 2", "maximize(choose(0, 1) + maximize(pig))",
+		hair + "median(maximize(g))", hair + "let f = formula(maximize(g)); quantile(roll(f), 1/3)",
+	} {
 		if _, err := odds(use); err == nil || !strings.Contains(err.Error(), "too many positions for exact play") {
 			t.Errorf("%s: got %v", use, err)
 		}

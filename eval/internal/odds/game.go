@@ -3,7 +3,6 @@ package odds
 import (
 	"context"
 	"maps"
-	"slices"
 
 	"github.com/dice/dice/eval/internal/ir"
 	"github.com/dice/dice/eval/internal/odds/explore"
@@ -82,18 +81,17 @@ func (j *job) normalConfig(inputs ir.Inputs) normal.Config {
 // markNear marks the results that are truncated because play is only near the best: those with such
 // a game in them, or in a statement before them, whose lost paths they inherit.
 func (j *job) markNear(results []Result) {
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(j.solutions)), j.isNear) {
+	if !j.HasNear(j.form.Main) {
 		return
 	}
-	hasNear := func(n ir.Node) bool { return reachesGame(n, j.isNear) }
 	before, near := false, map[ir.Expr]bool{} // by label
 	var visit func(ir.Node)
 	visit = func(n ir.Node) {
 		switch n := n.(type) {
 		case *ir.Show:
-			near[n.Label] = near[n.Label] || before || hasNear(n)
+			near[n.Label] = near[n.Label] || before || j.HasNear(n)
 		case ir.Expr:
-			before = before || hasNear(n)
+			before = before || j.HasNear(n)
 		default:
 			ir.Children(n, visit)
 		}
@@ -108,6 +106,9 @@ func (j *job) markNear(results []Result) {
 }
 
 func showsEachTurn(loop *ir.Loop) bool { return ir.Contains[*ir.Show](loop) }
+
+// HasNear implements [explore.Games].
+func (j *job) HasNear(n ir.Node) bool { return len(j.solutions) > 0 && reachesGame(n, j.isNear) }
 
 // isNear reports whether some play of a game so far is only near the best.
 func (j *job) isNear(rules *ir.Rules) bool {

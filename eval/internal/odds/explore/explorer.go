@@ -58,7 +58,6 @@ type Explorer struct {
 	results   results
 	widest    int  // the most outcomes of any fork of the last run
 	hasTails  bool // a finer precision might settle a comparison
-	hasNear   bool // some game has been played only near its best
 	held      int64
 }
 

@@ -22,7 +22,7 @@ const Digits = 6
 type figure struct {
 	value   val.Value
 	missing float64
-	near    bool // it is the mean of a game, which is known only to within solve.Tolerance
+	near    bool // it is in doubt because play is only near the best, which no finer precision mends
 }
 
 func (e *Explorer) figureIn(f *frame, x *flow.Expr) (outcome.Dist, error) {
@@ -94,7 +94,7 @@ func (e *Explorer) figure(x *ir.Figure, c call) (found figure, stop outcome.Dist
 			return found, stop, err
 		}
 	}
-	if !x.Whole && e.hasNear {
+	if !x.Whole && e.config.Games.HasNear(x) {
 		return found, stop, tooManyForExact(x)
 	}
 	if !x.Whole {
@@ -129,7 +129,9 @@ func (e *Explorer) weigh(x *ir.Figure, c call) (found figure, stop outcome.Dist,
 	}
 	if x.Share != nil {
 		var exact bool
-		if found.value, exact, err = e.Quantile(d, c.share); !exact {
+		found.value, exact, err = e.Quantile(d, c.share)
+		// Two ways of playing whose means are as near as you like may have other quantiles.
+		if found.near = e.config.Games.HasNear(x); found.near || !exact {
 			found.missing = 1
 		}
 		return found, stop, err

@@ -26,6 +26,8 @@ type Games interface {
 	Graph(rules *ir.Rules, args []val.Value) (*flow.Graph, *facts.Facts, error)
 	// Played is Graph for one whose moves are known, under a demand.
 	Played(rules *ir.Rules, args []val.Value, s *Solution, d *flow.Demand) (*flow.Graph, *facts.Facts, error)
+	// HasNear reports whether n, or what it calls, has a game that has been played only near its best.
+	HasNear(n ir.Node) bool
 }
 
 // A TooLarge is the end of the budget within a game.
@@ -123,7 +125,6 @@ func (e *Explorer) played(game *ir.Game, args []val.Value, d *flow.Demand) (outc
 	if d == nil { // to have been solved, it must end without a fault however it is played
 		return outcome.Dist{}, nil
 	}
-	e.hasNear = e.hasNear || s.Error > 0
 	switch value := e.config.Facts.Of(game); {
 	case value.Is(facts.Bool) && s.Error <= 4*e.tolerance():
 		return s.either(val.Bool(false), val.Bool(true)), nil

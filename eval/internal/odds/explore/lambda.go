@@ -183,8 +183,7 @@ func (e *Explorer) mapFaces(f *frame, x *flow.Expr, pool val.Value, lambdas []*f
 			return e.pools.Map(pool, support, images)
 		},
 		seen: func(t *tester, pool val.Value) []val.Run {
-			runs := pool.Runs()
-			runs = slices.Clone(runs)
+			runs := slices.Clone(pool.Runs())
 			for i := range runs {
 				runs[i].Face = image(t, runs[i].Face)
 			}

@@ -25,7 +25,7 @@ type game struct {
 
 // incomplete is the error of a step of a game whose odds are not all known.
 func (r *run) incomplete() error {
-	if r.hasNear {
+	if r.config.Games.HasNear(r.graph.Node) {
 		return &rule.Fault{
 			Kind: ast.ErrInexact, Cause: ast.ErrLimit, Message: "best play cannot be found, since a game within this one has too many positions for exact play",
 			Hint: "make that game smaller, or raise the limit on work",
