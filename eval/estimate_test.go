@@ -48,7 +48,7 @@ func TestAnEstimatedFigureHasItsOwnRollsAndMargin(t *testing.T) {
 		v, weight := o.Outcome(0)
 		got, _ := v.Rat()
 		estimate, _ := o.Estimate()
-		margin, _ := o.MeanMargin()
+		margin, _ := eval.MeanMargin(o)
 		wantMargin := 1.96 * want.deviation / math.Sqrt(rolls)
 		if estimate.Samples != rolls || estimate.Seed != 3 || weight.Int64() != rolls || estimate.Margin != float(margin) ||
 			math.Abs(estimate.Margin/wantMargin-1) > 0.1 || math.Abs(float(got)-want.value) > 2*wantMargin+1e-5*math.Abs(want.value) {
@@ -107,7 +107,7 @@ func TestAMeanThatRareValuesCouldMakeIsNotSettled(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if margin, ok := results[0].MeanMargin(); ok != settled || ok && margin.Sign() <= 0 {
+		if margin, ok := eval.MeanMargin(results[0]); ok != settled || ok && margin.Sign() <= 0 {
 			t.Errorf("the mean of %s has the margin %v", argument, margin)
 		}
 	}

@@ -11,6 +11,7 @@ func (p *Program) HasFigures() bool { return p.code.HasFigures }
 var (
 	TrustTrees      = (*Env).trustTrees
 	LabelParts      = (*Odds).labelParts
+	MeanMargin      = (*Odds).marginOfMean
 	Least           = (*Odds).least
 	OddsAreChances  = (*Odds).isChance
 	OutputIsAChance = Result.isChance

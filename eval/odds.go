@@ -103,9 +103,9 @@ func (o *Odds) NearBest() bool { return o.nearBest }
 // Estimate describes the rolls behind odds whose method is Estimated.
 func (o *Odds) Estimate() (estimate Estimate, ok bool) { return o.estimate, o.method == Estimated }
 
-// MeanMargin returns the margin, at 95% confidence, of the mean of estimated numbers. It
+// marginOfMean returns the margin, at 95% confidence, of the mean of estimated numbers. It
 // declines if that is not settled, because rare values could be most of it.
-func (o *Odds) MeanMargin() (margin *big.Rat, ok bool) {
+func (o *Odds) marginOfMean() (margin *big.Rat, ok bool) {
 	if o.meanMargin == nil {
 		return nil, false
 	}

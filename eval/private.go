@@ -14,6 +14,8 @@ func init() {
 	private.Prefer = (*Program).prefer
 	private.FormulaProgram = Value.asProgram
 	private.LabelParts = (*Odds).labelParts
+	private.MeanMargin = (*Odds).marginOfMean
+	private.Undefine = (*Env).undefine
 	private.Least = (*Odds).least
 	private.OddsAreChances = (*Odds).isChance
 	private.OutputIsAChance = Result.isChance

@@ -52,8 +52,9 @@ func (e *Env) Define(name string, v Value) *Env {
 	return e.withState(state).with(check.Layer{Presets: []check.Preset{newPreset(name, v.v, false)}})
 }
 
-// Undefine returns e without the variable of that name which Define or Exec gave it, if there is one.
-func (e *Env) Undefine(name string) *Env {
+// undefine returns e without the variable of that name which Define or Exec gave it, if there is
+// one. Any name which that hid, such as an imported one, is seen again.
+func (e *Env) undefine(name string) *Env {
 	if !e.inSession() {
 		return e
 	}

@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/signal"
 
+	"github.com/dice/dice/internal/private"
 	"github.com/dice/dice/runtime"
 )
 
@@ -31,8 +32,6 @@ type Options struct {
 	// Inputs supplies the inputs that are declared in the session or in Env.
 	// The names in a [runtime.Map] can also be used without declaring them.
 	Inputs runtime.Inputs
-	// Settings are made before the Files are loaded, each as by :set. So "ac=12..20" is a sweep.
-	Settings []string
 	// Roller rolls the dice until :seed replaces it. Nil seeds one from the system. The
 	// user makes its choices, and after each roll it has its own chooser again.
 	Roller *runtime.Roller
@@ -66,13 +65,18 @@ type Options struct {
 // While In is a terminal, Run takes the interrupt signal to stop a computation
 // and go on, so ctx should not end on that signal. Run reads ahead: a read of In
 // may still be waiting when it returns.
-func Run(ctx context.Context, opts Options) error {
+func Run(ctx context.Context, opts Options) error { return run(ctx, opts, nil) }
+
+func init() { private.RunREPL = run }
+
+// run makes some settings before the Files are loaded, each as by :set. So "ac=12..20" is a sweep.
+func run(ctx context.Context, opts Options, settings []string) error {
 	opts = opts.withDefaults()
 	s, err := newSession(opts)
 	if err != nil {
 		return err
 	}
-	if _, err := s.assign(ctx, opts.Settings); err != nil {
+	if _, err := s.assign(ctx, settings); err != nil {
 		return err
 	}
 	defer func() {

@@ -13,8 +13,11 @@ import (
 	"github.com/dice/dice/ast"
 	"github.com/dice/dice/internal/core/spell"
 	"github.com/dice/dice/internal/front/sweep"
+	"github.com/dice/dice/internal/private"
 	"github.com/dice/dice/runtime"
 )
+
+var undefine = private.UndefineInRuntime.(func(*runtime.Env, string) *runtime.Env)
 
 // A setting is what :set gave a name. The session's Env has its first value as a constant.
 type setting struct {
@@ -143,7 +146,7 @@ func (s *session) unset(ctx context.Context, name string) error {
 			continue
 		}
 		s.forgetSetting(set.Name)
-		own, without := set.before.Source != "" && !isImport(set.before), s.env.Undefine(set.Name)
+		own, without := set.before.Source != "" && !isImport(set.before), undefine(s.env, set.Name)
 		switch {
 		case !own && isImport(definitions(without)[set.Name]):
 			s.env = without

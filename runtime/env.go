@@ -172,10 +172,6 @@ func (e *Env) Define(name string, v Value) (*Env, error) {
 	return e.with(e.env.Define(name, v)), nil
 }
 
-// Undefine returns e without a variable that Define or Exec gave it, so that any name
-// which that hid, such as an imported one, is seen again.
-func (e *Env) Undefine(name string) *Env { return e.with(e.env.Undefine(name)) }
-
 // Definitions lists the built-in names, the host's, and then those that were
 // loaded or defined. A later one hides an earlier one of the same name.
 func (e *Env) Definitions() []Definition { return e.env.Definitions() }

@@ -43,6 +43,54 @@ func ExampleOdds() {
 	// Output: exact 16/25
 }
 
+func ExampleOdds_Moments() {
+	results, err := runtime.MustCompile("d6!").Odds(context.Background(), nil, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	mean, variance, known := results[0].Moments()
+	fmt.Println(results[0].Method(), mean, variance, known)
+	// Output: truncated 21/5 266/25 true
+}
+
+func ExampleOdds_NearBest() {
+	const game = "def keep { let r = d6; if choose(true, false) { r } else { d6 } }; maximize(keep)"
+	results, err := runtime.MustCompile(game).Odds(context.Background(), nil, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if results[0].NearBest() {
+		fmt.Println("these are the odds of play that is almost the best")
+	}
+	fmt.Println(results[0].P(runtime.Int(6)))
+	// Output: 1/4
+}
+
+func ExampleProgram_Advise() {
+	const game = `input held; maximize(if choose("keep", "reroll") == "keep" { held } else { d6 })`
+	advice, err := runtime.MustCompile(game).Advise(context.Background(), runtime.Map{"held": runtime.Int(3)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, option := range advice.Options {
+		fmt.Println(option.Value, option.Mean.RatString())
+	}
+	// Output:
+	// reroll 7/2
+	// keep 3
+}
+
+func ExampleScriptedChooser() {
+	roller := runtime.NewScriptedRoller(7)
+	roller.SetChooser(runtime.ScriptedChooser(runtime.Int(8)))
+	result, err := roller.Roll(context.Background(), runtime.MustCompile("d(choose(6, 8))"), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Value())
+	// Output: 7
+}
+
 func ExampleFormula() {
 	var sword struct{ Damage runtime.Formula }
 	if err := json.Unmarshal([]byte(`{"damage": "2d6 + str"}`), &sword); err != nil {

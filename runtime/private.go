@@ -15,4 +15,9 @@ var (
 	isChat      = private.IsChat.(func(*Program) bool)
 	clashesOf   = private.Clashes.(func(*Program, Inputs) []string)
 	prefer      = private.Prefer.(func(*Program, ...string) (*Program, error))
+	undefine    = private.Undefine.(func(*eval.Env, string) *eval.Env)
 )
+
+func init() {
+	private.UndefineInRuntime = func(e *Env, name string) *Env { return e.with(undefine(e.env, name)) }
+}

@@ -14,7 +14,7 @@
 //   - [Output]: Label, Value, Method, MarshalJSON(), Text(), UnmarshalJSON()
 //   - [Term]: Text, Label, File, Start, End, Output, Faces, Sides, Total, Offer, MarshalJSON(), String(), UnmarshalJSON()
 //   - [Face]: Value, Rolled, Dropped, Rerolled, Exploded, Highest, Lowest, LeftOut, MarshalJSON(), String(), UnmarshalJSON()
-//   - [Odds]: All(), Denominator(), Dist(), Estimate(), Label(), Len(), MarshalText(), MeanMargin(), Method(), Moments(), NearBest(), Outcome(), P(), Remaining(), Text(), UnmarshalText()
+//   - [Odds]: All(), Denominator(), Dist(), Estimate(), Label(), Len(), MarshalText(), Method(), Moments(), NearBest(), Outcome(), P(), Remaining(), Text(), UnmarshalText()
 //   - [OddsOptions]: Estimate, Samples, Seed, Depth, Workers, Progress
 //   - [Method]: String()
 //   - [Estimate]: Samples, Seed, Margin, Reason

@@ -43,11 +43,6 @@ import "github.com/dice/dice/eval"
 //
 // MarshalText fails, since odds cannot be loaded again. A [prob.Dist] can.
 //
-//	func (o *Odds) MeanMargin() (margin *big.Rat, ok bool)
-//
-// MeanMargin returns the margin, at 95% confidence, of the mean of estimated numbers. It
-// declines if that is not settled, because rare values could be most of it.
-//
 //	func (o *Odds) Method() Method
 //
 // Method returns how the odds were found.

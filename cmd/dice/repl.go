@@ -3,9 +3,12 @@ package main
 import (
 	"context"
 
+	"github.com/dice/dice/internal/private"
 	"github.com/dice/dice/repl"
 	"github.com/dice/dice/runtime"
 )
+
+var runWithSettings = private.RunREPL.(func(context.Context, repl.Options, []string) error)
 
 func runRepl(req *request) error {
 	env, err := req.env()
@@ -26,8 +29,8 @@ func runRepl(req *request) error {
 	}
 	collectRarely()
 	// The REPL takes Ctrl-C for itself, to stop a computation and go on.
-	return repl.Run(context.Background(), repl.Options{
-		Env: env, Inputs: inputs, Settings: sweeps, Roller: req.roller(), Odds: req.oddsOptions(),
+	return runWithSettings(context.Background(), repl.Options{
+		Env: env, Inputs: inputs, Roller: req.roller(), Odds: req.oddsOptions(),
 		Files: req.words, HistoryFile: historyFile(),
-	})
+	}, sweeps)
 }

@@ -29,4 +29,13 @@ var (
 	OddsAreChances  any
 	OutputIsAChance any
 	Chooser         any
+	MeanMargin      any
+	Undefine        any
+)
+
+var (
+	// UndefineInRuntime is Undefine for a runtime.Env. Package runtime sets it.
+	UndefineInRuntime any
+	// RunREPL is repl.Run, with settings to make first. Package repl sets it.
+	RunREPL any
 )

@@ -95,7 +95,7 @@ func (l layout) newSeries(r Result) *series {
 
 // isCertain reports whether estimated odds are of a number that no roll can change.
 func isCertain(odds *runtime.Odds) bool {
-	margin, settled := odds.MeanMargin()
+	margin, settled := meanMarginOf(odds)
 	return odds.Len() == 1 && settled && margin.Sign() == 0
 }
 

@@ -42,7 +42,7 @@ func (l layout) statistics(s *series) *statistics {
 		check(err)
 		st.margin = sample.Mean.Margin
 	case s.estimated():
-		st.margin, _ = s.odds.MeanMargin()
+		st.margin, _ = meanMarginOf(s.odds)
 	case !s.exact() && s.odds != nil:
 		st.mean, st.variance, st.wholeMoments = s.odds.Moments()
 		if least, known := leastOf(s.odds); known {
