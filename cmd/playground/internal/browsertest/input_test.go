@@ -41,14 +41,16 @@ func (p tab) press(keys string, held ...string) {
 type point struct{ X, Y int }
 
 // locate waits for the element that an expression gives, scrolls to it and returns its middle.
+// A new table moves in its first frame, as it finds which buttons it needs.
 func (p tab) locate(element string) point {
 	p.Helper()
 	p.until(element + "?.checkVisibility()")
-	return eval[point](p, `((e) => {
-		e.scrollIntoView({ block: "nearest" });
-		const box = e.getBoundingClientRect();
+	return eval[point](p, `(async (find) => {
+		find().scrollIntoView({ block: "nearest" });
+		await painted();
+		const box = find().getBoundingClientRect();
 		return { x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2) };
-	})(`+element+")")
+	})(() => `+element+")")
 }
 
 func moveTo(at point) object { return object{"type": "pointerMove", "x": at.X, "y": at.Y} }

@@ -61,7 +61,6 @@ func TestADashIsNoRange(t *testing.T) {
 const readTable = `(async () => {
 	const box = $(".scroll"), cells = $$(".scroll td:not(:first-child)"), unread = new Set(cells), faults = [];
 	const name = (cell) => cell.parentElement.cells[0].innerText + ":" + cell.cellIndex;
-	const frames = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
 	const look = () => {
 		const edges = box.getBoundingClientRect(), right = edges.left + box.clientWidth + 2;
 		for (const cell of cells) {
@@ -76,11 +75,11 @@ const readTable = `(async () => {
 	const press = async (arrow) => {
 		const button = $$(".beyond button").find((b) => !b.hidden && b.textContent.includes(arrow));
 		button?.click();
-		await frames();
+		await painted();
 		look();
 		return button;
 	};
-	await frames();
+	await painted();
 	look();
 	do {
 		while (await press("→"));

@@ -68,14 +68,18 @@ func (p tab) reload() {
 	p.settle()
 }
 
-// eval returns the value of an expression in JavaScript, in which $ and $$ find elements.
+// eval returns the value of an expression in JavaScript, in which $ and $$ find elements,
+// and painted() waits until the page has drawn a frame.
 func eval[T any](p tab, expression string) (value T) {
 	p.Helper()
 	var reply struct {
 		Result           struct{ Value string }
 		ExceptionDetails struct{ Text string }
 	}
-	wrapped := `(async ($, $$) => JSON.stringify(await (` + expression + `) ?? null))((s) => document.querySelector(s), (s) => [...document.querySelectorAll(s)])`
+	wrapped := `(async ($, $$, painted) => JSON.stringify(await (` + expression + `) ?? null))(
+		(s) => document.querySelector(s),
+		(s) => [...document.querySelectorAll(s)],
+		() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))))`
 	p.call("script.evaluate", object{"expression": wrapped, "target": object{"context": p.id}, "awaitPromise": true}, &reply)
 	if err := json.Unmarshal([]byte(reply.Result.Value), &value); err != nil {
 		p.Fatalf("%.200s: %s %v", expression, reply.ExceptionDetails.Text, err)
