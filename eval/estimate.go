@@ -84,6 +84,7 @@ type estimator struct {
 	reason     string
 	allowed    allowance
 	afterExact bool // exact work was tried, and gave out
+	nearBest   bool // some roll has played a game only near its best
 
 	samples, fewest int
 	figures         *figurer     // of the only worker, if the program has figures
@@ -243,7 +244,7 @@ func (e *estimator) odds(b *work.Budget) ([]*Odds, error) {
 		shown := total.shown[i]
 		results[i] = &Odds{
 			label: shown.Label, method: Estimated, rounded: shown.Method != ir.Exact, chances: e.chancesOf(shown.Show),
-			estimate: newEstimate(total.rolls, e.opts.Seed, e.reason),
+			estimate: newEstimate(total.rolls, e.opts.Seed, e.reason), nearBest: e.nearBest,
 		}
 		results[i].table, err = builders[i].Finish(b, big.NewInt(int64(total.rolls)))
 		builders[i] = table.Builder{}

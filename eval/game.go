@@ -126,6 +126,9 @@ func (r *rollerServices) Solve(rules *ir.Rules, values []val.Value) (ir.Policy, 
 	if err != nil {
 		return nil, err
 	}
+	if f.outer != nil && s.Error > 0 {
+		f.outer.nearBest = true
+	}
 	if r.stop != nil {
 		return nil, r.stop(s)
 	}

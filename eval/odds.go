@@ -97,7 +97,7 @@ func (o *Odds) Method() Method { return o.method }
 
 // NearBest reports whether the odds are of a game that is too large for exact play. Its play
 // is then within 10⁻⁹ of the best mean, or that share of it if it is above 1, and the method
-// is Truncated.
+// is not Exact. Only the mean is sure to be so close: best play may have quite other odds.
 func (o *Odds) NearBest() bool { return o.nearBest }
 
 // Estimate describes the rolls behind odds whose method is Estimated.

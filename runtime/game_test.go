@@ -240,6 +240,9 @@ func TestWhatIsMadeOfPlayThatIsOnlyNear(t *testing.T) {
 			t.Errorf("%s: got %v", use, err)
 		}
 	}
+	if results, err := odds("def k(big) = if big { maximize(pig) } else { d6 }; mean(k(true)); median(k(false))"); err != nil || results[1].P(runtime.Int(3)).Sign() == 0 {
+		t.Errorf("a median that has no part in the game is not 3, with the error %v", err)
+	}
 	if results, err := odds("given maximize(pig); d2"); err != nil || !results[0].NearBest() {
 		t.Errorf("a given on the game is not marked as near, with the error %v", err)
 	}

@@ -57,7 +57,7 @@ import "github.com/dice/dice/eval"
 //
 // NearBest reports whether the odds are of a game that is too large for exact play. Its play
 // is then within 10⁻⁹ of the best mean, or that share of it if it is above 1, and the method
-// is Truncated.
+// is not Exact. Only the mean is sure to be so close: best play may have quite other odds.
 //
 //	func (o *Odds) Outcome(i int) (v Value, weight *big.Int)
 //

@@ -47,6 +47,9 @@ func (f *Figurer) Figure(x *ir.Figure, values []val.Value, inputs ir.Inputs, def
 	return shown[0].Table.Values()[0], merge(nil, shown)[0].Method, nil
 }
 
+// PlayedNear reports whether the figure just found rests on play that is only near the best.
+func (f *Figurer) PlayedNear() bool { return f.HasNear(f.form.Main) }
+
 func (f *Figurer) askLast(x *ir.Figure, values []val.Value) (_ val.Value, ok bool, _ error) {
 	if f.last == nil || f.inputs != nil || len(f.solutions) > 0 { // the inputs, which a game may read too, may have changed
 		return val.Value{}, false, nil

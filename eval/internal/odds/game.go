@@ -81,7 +81,7 @@ func (j *job) normalConfig(inputs ir.Inputs) normal.Config {
 // markNear marks the results that are truncated because play is only near the best: those with such
 // a game in them, or in a statement before them, whose lost paths they inherit.
 func (j *job) markNear(results []Result) {
-	if !j.HasNear(j.form.Main) {
+	if len(results) == 0 || !j.HasNear(j.form.Main) {
 		return
 	}
 	before, near := false, map[ir.Expr]bool{} // by label
@@ -101,7 +101,9 @@ func (j *job) markNear(results []Result) {
 		visit(j.form.Main)
 	}
 	for i, r := range results {
-		results[i].NearBest = r.Method == ir.Truncated && near[r.Show.Label]
+		if r.Method == ir.Truncated && near[r.Show.Label] {
+			results[i].NearBest, results[i].Statistics = true, Statistics{} // best play may have others
+		}
 	}
 }
 

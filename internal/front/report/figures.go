@@ -39,11 +39,14 @@ func (l layout) spread(s *series) *spread {
 			}
 		}
 	}
-	sp.firmMode = s.truncated() && !s.isFigure() && new(big.Int).Add(second, s.rest).Cmp(most) < 0
+	sp.firmMode = s.lacksOnlyRest() && new(big.Int).Add(second, s.rest).Cmp(most) < 0
 	sp.quantiles = s.quantiles(l.summaryShares())
 	s.spread = sp
 	return sp
 }
+
+// lacksOnlyRest reports whether s is truncated, and all that it lists is true of the whole result.
+func (s *series) lacksOnlyRest() bool { return s.truncated() && !s.isFigure() && !s.nearBest }
 
 // figures are the cells that describe a series of numbers.
 type figures struct {

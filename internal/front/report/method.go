@@ -64,7 +64,11 @@ func (l layout) explain(alike []*series) string {
 	switch {
 	case first.estimated():
 		e := first.estimate
-		return fmt.Sprintf("%s rolls from seed %d, %s at 95%% confidence; %s", count(e.Samples), e.Seed, l.margin(alike), display.Printable(e.Reason))
+		text := fmt.Sprintf("%s rolls from seed %d, %s at 95%% confidence; %s", count(e.Samples), e.Seed, l.margin(alike), display.Printable(e.Reason))
+		if first.nearBest {
+			text += "; " + nearBest
+		}
+		return text
 	case first.nearBest && (first.isFigure() || !slices.ContainsFunc(alike, func(s *series) bool { return s.rest.Sign() > 0 })):
 		return nearBest
 	case first.nearBest:
@@ -76,7 +80,7 @@ func (l layout) explain(alike []*series) string {
 	}
 }
 
-const nearBest = "the game is too large for exact play, so this play is only within 1e-9 of the best"
+const nearBest = "the game is too large for exact play, so this rests on play whose mean is within 1e-9 of the best"
 
 func (l layout) notFollowed(alike []*series) string {
 	most, bound := greatest(alike, func(a, b *series) int {

@@ -92,7 +92,7 @@ func (s *series) quantiles(shares []Percentile) []quantile {
 		q := quantile{Percentile: p, value: s.values[next-1], mark: "≈"}
 		// A share that is rarer than one roll, or than the rest, finds only an end of what was seen.
 		switch {
-		case s.truncated() && !s.isFigure() && sum.Cmp(goal) >= 0 && below.Add(below, s.rest).Cmp(goal) < 0:
+		case s.lacksOnlyRest() && sum.Cmp(goal) >= 0 && below.Add(below, s.rest).Cmp(goal) < 0:
 			q.firm, q.mark = true, ""
 		case next == s.size && goal.Cmp(s.mass) > 0, s.estimated() && goal.Cmp(s.mass) == 0:
 			q.mark = "≥"

@@ -131,7 +131,8 @@ func (e *Explorer) weigh(x *ir.Figure, c call) (found figure, stop outcome.Dist,
 		var exact bool
 		found.value, exact, err = e.Quantile(d, c.share)
 		// Two ways of playing whose means are as near as you like may have other quantiles.
-		if found.near = e.config.Games.HasNear(x); found.near || !exact {
+		found.near = d.Tail().Kind != outcome.None && e.config.Games.HasNear(x) // such play always leaves a tail
+		if found.near || !exact {
 			found.missing = 1
 		}
 		return found, stop, err
