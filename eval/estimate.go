@@ -84,11 +84,12 @@ type estimator struct {
 	reason     string
 	allowed    allowance
 	afterExact bool // exact work was tried, and gave out
-	nearBest   bool // some roll has played a game only near its best
 
 	samples, fewest int
-	figures         *figurer     // of the only worker, if the program has figures
-	next            atomic.Int64 // the next batch to roll
+	figures         *figurer      // of the only worker, if the program has figures
+	machine         *roll.Machine // likewise
+	firstNear       int           // the first result that has come after play that is only near the best
+	next            atomic.Int64  // the next batch to roll
 
 	mu       sync.Mutex
 	finished map[int]*batch // batches that wait for an earlier one
@@ -110,7 +111,7 @@ func (p *Program) estimate(ctx context.Context, inputs *supply, opts OddsOptions
 // run rolls the program, and returns the frequencies of each result.
 func (e *estimator) run(ctx context.Context) ([]*Odds, error) {
 	e.samples, e.finished = cmp.Or(e.opts.Samples, defaultSamples), map[int]*batch{}
-	e.fewest = min(e.samples, fewestSamples)
+	e.fewest, e.firstNear = min(e.samples, fewestSamples), math.MaxInt
 	workers := min(e.opts.Workers, e.samples/batchRolls+1)
 	if e.code.HasFigures { // they draw on one budget, in order
 		workers = 1
@@ -140,7 +141,7 @@ func (e *estimator) run(ctx context.Context) ([]*Odds, error) {
 func (e *estimator) work(ctx context.Context, stop func(), progress func(Method, float64)) {
 	r := &Roller{seeded: true}
 	if e.code.HasFigures {
-		e.figures = &r.figures
+		e.figures, e.machine = &r.figures, &r.machine
 		e.figures.serve(e)
 	}
 	for {
@@ -197,6 +198,9 @@ func (e *estimator) roll(ctx context.Context, r *Roller, rolls int) *batch {
 	return b
 }
 
+// markNear notes that the roll in hand has played a game only near its best.
+func (e *estimator) markNear() { e.firstNear = min(e.firstNear, len(e.machine.Shown)) }
+
 // count hands in batch n. It reports how far the estimate has come, and whether
 // it has ended early.
 func (e *estimator) count(n int, b *batch) (used float64, ended bool) {
@@ -244,7 +248,7 @@ func (e *estimator) odds(b *work.Budget) ([]*Odds, error) {
 		shown := total.shown[i]
 		results[i] = &Odds{
 			label: shown.Label, method: Estimated, rounded: shown.Method != ir.Exact, chances: e.chancesOf(shown.Show),
-			estimate: newEstimate(total.rolls, e.opts.Seed, e.reason), nearBest: e.nearBest,
+			estimate: newEstimate(total.rolls, e.opts.Seed, e.reason), nearBest: i >= e.firstNear,
 		}
 		results[i].table, err = builders[i].Finish(b, big.NewInt(int64(total.rolls)))
 		builders[i] = table.Builder{}

@@ -105,7 +105,7 @@ func (f *figurer) Figure(figure *ir.Figure, values []val.Value) (val.Value, ir.M
 func (f *figurer) compute(figure *ir.Figure, values []val.Value, inputs *supply) (val.Value, ir.Method, error) {
 	v, method, err := f.exactly(figure, values, inputs)
 	if err == nil && f.outer != nil && method != ir.Exact && f.engine.PlayedNear() {
-		f.outer.nearBest = true
+		f.outer.markNear()
 	}
 	if !work.Spent(err) {
 		return v, method, err
@@ -165,7 +165,9 @@ func (f *figurer) estimate(figure *ir.Figure, values []val.Value, inputs *supply
 	}
 	v := explore.Rounded(val.Rat(found.Value))
 	if f.outer != nil {
-		f.outer.nearBest = f.outer.nearBest || e.nearBest
+		if results[0].nearBest {
+			f.outer.markNear()
+		}
 		margin, _ := found.Margin.Float64()
 		results[0].estimate.Margin = min(margin, math.MaxFloat64)
 		f.estimated[figure] = append(f.estimated[figure], &estimatedFigure{results[0].estimate, v, found.Margin})

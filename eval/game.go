@@ -127,7 +127,7 @@ func (r *rollerServices) Solve(rules *ir.Rules, values []val.Value) (ir.Policy, 
 		return nil, err
 	}
 	if f.outer != nil && s.Error > 0 {
-		f.outer.nearBest = true
+		f.outer.markNear()
 	}
 	if r.stop != nil {
 		return nil, r.stop(s)

@@ -234,13 +234,13 @@ func TestWhatIsMadeOfPlayThatIsOnlyNear(t *testing.T) {
 	const hair = "def g { let stake = if pig { 2 } else { 1 }; if choose(true, false) { stake } else { d{0, 0, 3 * stake + 1/10^18} } }\n"
 	for _, use := range []string{
 		"chance(maximize(pig)) * 2", "maximize(choose(0, 1) + maximize(pig))",
-		hair + "median(maximize(g))", hair + "let f = formula(maximize(g)); quantile(roll(f), 1/3)",
+		hair + "median(maximize(g))", hair + "let f = formula(maximize(g)); quantile(roll(f), 1/3)", hair + "median(maximize(g) d6!)",
 	} {
 		if _, err := odds(use); err == nil || !strings.Contains(err.Error(), "too many positions for exact play") {
 			t.Errorf("%s: got %v", use, err)
 		}
 	}
-	if results, err := odds("def k(big) = if big { maximize(pig) } else { d6 }; mean(k(true)); median(k(false))"); err != nil || results[1].P(runtime.Int(3)).Sign() == 0 {
+	if results, err := odds("def k(big) = if big { maximize(pig) } else { d6! }; mean(k(true)); median(k(false))"); err != nil || results[1].P(runtime.Int(3)).Sign() == 0 {
 		t.Errorf("a median that has no part in the game is not 3, with the error %v", err)
 	}
 	if results, err := odds("given maximize(pig); d2"); err != nil || !results[0].NearBest() {

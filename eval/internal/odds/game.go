@@ -12,6 +12,7 @@ import (
 	"github.com/dice/dice/eval/internal/odds/outcome"
 	"github.com/dice/dice/eval/internal/rule"
 	"github.com/dice/dice/internal/core/val"
+	"github.com/dice/dice/internal/core/work"
 )
 
 // Solve returns the best play of a game of a program, given the values of what its rules read.
@@ -21,6 +22,9 @@ func Solve(ctx context.Context, program *ir.Program, config Config, rules *ir.Ru
 		s, obstacle, err = explore.New(ctx, j.explorerConfig()).Solve(rules, args)
 		return obstacle, err
 	})
+	if j.plan == nil && work.Spent(err) { // before the game was even begun
+		err = &explore.TooLarge{Rules: rules, Err: err}
+	}
 	return s, err
 }
 

@@ -72,7 +72,7 @@ func (l layout) newSeries(r Result) *series {
 	if r.Odds.Text(runtime.Value{}) != (runtime.Value{}).String() {
 		s.figure = r.Odds.Text
 	}
-	if s.estimated() && !s.isFigure() && l.Format != JSON && l.Format != CSV && (r.Tally || isCertain(r.Odds)) {
+	if s.estimated() && !s.isFigure() && l.Format != JSON && l.Format != CSV && (r.Tally || isCertain(r.Odds) && !s.nearBest) {
 		s.tally, s.certain, s.method = r.Tally, !r.Tally, runtime.Exact
 	}
 	s.isChance = func(member ...int) bool { return s.odds != nil && oddsAreChances(s.odds, member...) }

@@ -131,7 +131,7 @@ func (e *Explorer) weigh(x *ir.Figure, c call) (found figure, stop outcome.Dist,
 		var exact bool
 		found.value, exact, err = e.Quantile(d, c.share)
 		// Two ways of playing whose means are as near as you like may have other quantiles.
-		found.near = d.Tail().Kind != outcome.None && e.config.Games.HasNear(x) // such play always leaves a tail
+		found.near = d.Tail().Kind == outcome.Lost && e.config.Games.HasNear(x) // such play always loses some paths
 		if found.near || !exact {
 			found.missing = 1
 		}
