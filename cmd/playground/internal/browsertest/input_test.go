@@ -62,6 +62,7 @@ func (p tab) hover(selector string) {
 	p.perform("pointer", moveTo(p.locate(element(selector))))
 }
 
+// click misses a target that moves meanwhile, so wait first for any problem that is on its way.
 func (p tab) click(selector string) {
 	p.Helper()
 	p.perform("pointer", moveTo(p.locate(element(selector))), buttonDown, buttonUp)

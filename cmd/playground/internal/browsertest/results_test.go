@@ -51,6 +51,7 @@ func TestADashIsNoRange(t *testing.T) {
 	p.fill("#inputs input", "12-20")
 	p.sees("#inputs output", "= -8")
 	p.sees("#problems", "subtraction", "12..20")
+	p.settle() // the odds bring the note again
 	p.click("#problems .offer")
 	p.sees("article", "70.00%", "30.00%")
 	p.until(`!$(".problem") && $("#inputs output").value == ""`)
@@ -109,6 +110,7 @@ func TestEveryFigureCanBeReached(t *testing.T) {
 func TestAFailedRollClearsTheLast(t *testing.T) {
 	p := open(t, "")
 	p.write("6 / (d2 - 1)")
+	p.sees("#problems", "division by zero")
 	for rolled := false; ; {
 		p.run(`$("#problems").replaceChildren()`)
 		p.click("#roll")
@@ -136,6 +138,7 @@ func TestTheTallyComesIntoView(t *testing.T) {
 func TestChoicesHaveButtons(t *testing.T) {
 	p := open(t, "")
 	p.write(`let first = d1000` + "\n" + `show "sum": choose(10, 20) + oppose(1..3) + choose(100..999)`)
+	p.sees("#problems", "maximize") // which the odds lack
 	p.click("#roll")
 	p.sees("#choice", "Your move", "choose(10, 20)")
 	p.sees("#trace small", "first = ")
@@ -171,6 +174,7 @@ func TestPlayingAGame(t *testing.T) {
 	p.clickText("#status button", "Show its odds")
 	p.sees("#results", "range 3..8")
 	p.choose("advice")
+	p.sees("#problems", "before any die")
 	p.click("#tally")
 	p.sees("#results", "rolled")
 	p.until(`$(".views :checked").value == "exactly"`)
